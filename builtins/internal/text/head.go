@@ -1,0 +1,127 @@
+package text
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/nacre-sh/nacre/internal/guest/bulk"
+	"github.com/nacre-sh/nacre/internal/guest/command"
+)
+
+// head prints the start of each input.
+type head struct {
+	n              int64
+	bytes, allBut  bool
+	quiet, verbose bool
+	delimiter      byte
+}
+
+func (c *head) Declare(d *command.Decl) {
+	c.n, c.delimiter = 10, '\n'
+	d.Usage("[OPTION]... [FILE]...", "Print the first 10 lines of each FILE.")
+	d.InputErrors("cannot open %s for reading", "error reading %s")
+	d.Flag("-n, --lines=[-]NUM, -NUM", "print the first NUM lines, or with - all but the last NUM").
+		Func(c.setCount("number of lines")).Off(&c.bytes)
+	d.Flag("-c, --bytes=[-]NUM", "the same in bytes").Func(c.setCount("number of bytes")).On(&c.bytes)
+	d.Flag("-q, --quiet, --silent", "never print file names").On(&c.quiet).Off(&c.verbose)
+	d.Flag("-v, --verbose", "always print file names").On(&c.verbose).Off(&c.quiet)
+	command.Set(d.Flag("-z, --zero-terminated", "lines end with NUL"), &c.delimiter, 0)
+}
+
+func (c *head) setCount(what string) func(string) error {
+	return func(value string) (err error) {
+		value, c.allBut = strings.CutPrefix(value, "-")
+		c.n, err = command.ParseSize(value, what)
+		return err
+	}
+}
+
+func (c *head) Run(p *command.Proc) error {
+	titles := titles{wanted: c.verbose || len(p.Args) > 1 && !c.quiet}
+	for in := range p.Inputs() {
+		titles.print(p.Out, in.Name)
+		switch {
+		case c.allBut:
+			c.withoutEnd(p.Out, in)
+		case c.bytes:
+			in.CopyTo(p.Out, c.n)
+		default:
+			c.firstLines(p.Out, in)
+		}
+	}
+	return nil
+}
+
+func (c *head) firstLines(out *command.Writer, in *command.Reader) {
+	for left := c.n; left > 0; {
+		chunk := in.Chunk()
+		if len(chunk) == 0 {
+			return
+		}
+		lines := int64(bulk.Count(chunk, c.delimiter))
+		if lines >= left {
+			end := afterLines(chunk, c.delimiter, left)
+			in.Unread(len(chunk) - end)
+			chunk = chunk[:end]
+		}
+		out.Write(chunk)
+		left -= lines
+	}
+}
+
+// withoutEnd prints all but the last c.n lines or bytes, and holds back no more than those.
+func (c *head) withoutEnd(out *command.Writer, in *command.Reader) {
+	var held []byte
+	var count int64 // of lines or bytes in held
+	for {
+		var more []byte
+		if c.bytes {
+			more = in.Chunk()
+			count += int64(len(more))
+		} else if more = in.Lines(c.delimiter); len(more) > 0 {
+			count += int64(bulk.Count(more[:len(more)-1], c.delimiter)) + 1
+		}
+		if len(more) == 0 {
+			return
+		}
+		held = append(held, more...)
+		if count > c.n {
+			end := int(count - c.n)
+			if !c.bytes {
+				end = afterLines(held, c.delimiter, count-c.n)
+			}
+			out.Write(held[:end])
+			held, count = held[end:], c.n
+		}
+	}
+}
+
+// afterLines returns the offset in b that follows its first n lines.
+func afterLines(b []byte, delimiter byte, n int64) int {
+	offset := 0
+	for ; n > 0; n-- {
+		i := bytes.IndexByte(b[offset:], delimiter)
+		if i < 0 {
+			return len(b)
+		}
+		offset += i + 1
+	}
+	return offset
+}
+
+// titles prints the "==> name <==" lines that set the inputs of head and tail apart.
+type titles struct{ wanted, printed bool }
+
+func (t *titles) print(out *command.Writer, name string) {
+	if !t.wanted {
+		return
+	}
+	if t.printed {
+		out.WriteByte('\n')
+	}
+	if name == "-" {
+		name = "standard input"
+	}
+	out.WriteString("==> " + name + " <==\n")
+	t.printed = true
+}

@@ -1,0 +1,49 @@
+package command
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// ParseSize reads a count with one of GNU's suffixes: b for 512, K, M, G… or KiB… for powers of
+// 1024, and kB, MB… for powers of 1000. A count beyond int64 becomes the largest one.
+// The error reads "invalid WHAT: ‘TEXT’".
+func ParseSize(text, what string) (int64, error) {
+	number := strings.TrimPrefix(strings.TrimLeft(text, " \t"), "+")
+	suffix := strings.TrimLeft(number, "0123456789")
+	digits := number[:len(number)-len(suffix)]
+	base, power, ok := readUnit(suffix)
+	if !ok || number == "" {
+		return 0, fmt.Errorf("invalid %s: %s", what, QuoteValue(text))
+	}
+	n := int64(1)
+	if digits != "" {
+		n, _ = strconv.ParseInt(digits, 10, 64) // out of range gives the largest
+	}
+	for range power {
+		if n > math.MaxInt64/base {
+			return math.MaxInt64, nil
+		}
+		n *= base
+	}
+	return n, nil
+}
+
+func readUnit(suffix string) (base int64, power int, ok bool) {
+	switch suffix {
+	case "":
+		return 1, 0, true
+	case "b":
+		return 512, 1, true
+	}
+	power = 1 + max(strings.IndexByte("KMGTPEZY", suffix[0]), strings.IndexByte("km", suffix[0]))
+	switch suffix[1:] {
+	case "", "iB":
+		return 1024, power, power > 0
+	case "B":
+		return 1000, power, power > 0
+	}
+	return 0, 0, false
+}
