@@ -1,0 +1,175 @@
+package kernel
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/nacre-sh/nacre/internal/abi"
+)
+
+// Launcher supplies programs. It is where the policy sees every command, with its final arguments.
+type Launcher interface {
+	// Launch returns the program for a target, which may be a [Refusal].
+	Launch(t Target) Program
+	// Knows reports whether name is a command of abi.BinDir.
+	Knows(name string) bool
+}
+
+// Target is a command that the kernel has found.
+type Target struct {
+	// Name is a command of abi.BinDir, or with Executable the path of a file of machine code.
+	Name       string
+	Executable bool
+	Args       []string
+}
+
+// Refusal is a program that only says why it was refused.
+func Refusal(message string) Program {
+	return func(p *Process) int {
+		p.Notify(Refused, message)
+		_, _ = p.Write(abi.Stderr, []byte("nacre: "+message+"\n")) // the notice remains if this fails
+		return abi.ExitRefused
+	}
+}
+
+// maxInterpreters is how many scripts may name one another as interpreter, as on Linux.
+const maxInterpreters = 4
+
+// resolve finds the program for cmd, through $PATH, links and "#!" lines.
+func (p *Process) resolve(cmd *abi.Command, img *image) error {
+	if len(cmd.Args) == 0 {
+		return abi.EINVAL
+	}
+	name := cmd.Name
+	if name == "" {
+		name = cmd.Args[0]
+	}
+	for range maxInterpreters + 1 {
+		file, builtin, err := p.search(img.dir, name, searchPath(cmd))
+		if err == abi.ENOENT && (!strings.Contains(name, "/") || isBinDir(path.Dir(name))) {
+			p.Notify(NotFound, name+": neither a builtin nor an allowed host program; 'ls "+
+				abi.BinDir+"' lists the commands that there are")
+		}
+		if err != nil {
+			return err
+		}
+		target := Target{Name: builtin, Args: img.start.Args}
+		if builtin == "" {
+			interpreter, err := p.interpreterOf(join(img.dir, file))
+			if err != nil {
+				return err
+			}
+			if interpreter != nil {
+				name = interpreter[0]
+				img.start.Args = slices.Concat(interpreter, []string{file}, img.start.Args[1:])
+				continue
+			}
+			target.Name, target.Executable = file, true
+		}
+		img.start.Program, img.program = target.Name, p.kernel.config.Launcher.Launch(target)
+		return nil
+	}
+	return abi.ELOOP
+}
+
+func searchPath(cmd *abi.Command) string {
+	if cmd.SearchPath != "" {
+		return cmd.SearchPath
+	}
+	for _, pair := range cmd.Env {
+		if value, ok := strings.CutPrefix(pair, "PATH="); ok {
+			return value
+		}
+	}
+	return abi.DefaultPath
+}
+
+func isBinDir(dir string) bool { return dir == abi.BinDir || dir == "/bin" }
+
+// LookPath implements [abi.Kernel].
+func (p *Process) LookPath(name, searchPath string) (string, error) {
+	p.Checkpoint()
+	file, _, err := p.search(p.dir, name, searchPath)
+	return file, err
+}
+
+// search returns the file that name stands for, and the builtin that the file is, if any.
+func (p *Process) search(cwd, name, searchPath string) (file, builtin string, err error) {
+	if err := checkPath(name); err != nil {
+		return "", "", err
+	}
+	if strings.Contains(name, "/") {
+		builtin, err = p.examine(join(cwd, name))
+		return name, builtin, err
+	}
+	failure := abi.ENOENT
+	for dir := range strings.SplitSeq(searchPath, ":") {
+		p.Checkpoint()
+		if dir == "" {
+			dir = "."
+		}
+		file = strings.TrimSuffix(dir, "/") + "/" + name
+		if isBinDir(dir) {
+			if p.kernel.config.Launcher.Knows(name) {
+				return file, name, nil
+			}
+		} else if checkPath(file) == nil {
+			if builtin, err = p.examine(join(cwd, file)); err == nil {
+				return file, builtin, nil
+			} else if err == abi.EACCES {
+				failure = abi.EACCES
+			}
+		}
+	}
+	return "", "", failure
+}
+
+// examine checks that file can be run, and returns the builtin that it is or links to, if any.
+func (p *Process) examine(file string) (builtin string, err error) {
+	tree := p.kernel.config.Tree
+	stat, err := p.stat(file, true)
+	switch {
+	case err != nil:
+		return "", err
+	case stat.Mode.IsDir():
+		return "", abi.EISDIR
+	case !stat.Mode.IsRegular() || tree.Access(file, abi.AccessExecute) != nil:
+		return "", abi.EACCES
+	}
+	if file, err = tree.Realpath(file); err != nil {
+		return "", err
+	}
+	if name := path.Base(file); isBinDir(path.Dir(file)) && p.kernel.config.Launcher.Knows(name) {
+		return name, nil
+	}
+	return "", nil
+}
+
+// interpreterOf returns the command that runs a script: the one on its "#!" line with at most one
+// argument, or else bash. It returns nil for a file that is not text.
+func (p *Process) interpreterOf(file string) ([]string, error) {
+	f, err := p.kernel.config.Tree.Open(file, abi.OpenRead, 0)
+	if err != nil {
+		return nil, errno(err)
+	}
+	defer f.Close()
+	head := make([]byte, 256)
+	n, err := f.ReadAt(head, 0)
+	if err != nil {
+		return nil, err
+	}
+	line, _, _ := bytes.Cut(head[:n], []byte("\n"))
+	if bytes.IndexByte(line, 0) >= 0 {
+		return nil, nil
+	}
+	command, ok := strings.CutPrefix(string(line), "#!")
+	if command = strings.Trim(command, " \t"); !ok || command == "" {
+		return []string{abi.BinDir + "/bash"}, nil
+	}
+	if i := strings.IndexAny(command, " \t"); i >= 0 {
+		return []string{command[:i], strings.TrimLeft(command[i:], " \t")}, nil
+	}
+	return []string{command}, nil
+}

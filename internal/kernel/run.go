@@ -1,0 +1,191 @@
+package kernel
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/nacre-sh/nacre/internal/abi"
+)
+
+// ErrClosed is the error of a run on a closed Kernel.
+var ErrClosed = errors.New("the shell is closed")
+
+// RunConfig describes a run: a first process and everything that it starts.
+type RunConfig struct {
+	Program Program
+	Start   abi.Start // the kernel fills in the numbers and the kind
+	Dir     string    // absolute and free of links
+	Timeout time.Duration
+
+	Stdin io.Reader // nil for none
+	// Stdout and Stderr are written one call at a time, and not after the run has returned.
+	// An error that is a *Stop ends the run; any other closes the stream like a pipe.
+	Stdout, Stderr io.Writer
+}
+
+// Outcome is how a run's foreground ended.
+type Outcome struct {
+	Status  abi.Status
+	Stop    *Stop  // nil unless the kernel ended the run
+	State   []byte // nil unless it was saved and the first process then ended by itself
+	Notices []Notice
+}
+
+// Cause is why the kernel ended a run.
+type Cause uint8
+
+// The causes.
+const (
+	TimedOut Cause = iota
+	OverLimit
+	Crashed
+	Cancelled
+)
+
+// Stop is a cause and its explanation, which names a way forward.
+type Stop struct {
+	Cause   Cause
+	Message string
+}
+
+func (s *Stop) Error() string { return s.Message }
+
+// NoticeKind classifies a Notice.
+type NoticeKind uint8
+
+// The kinds of notice.
+const (
+	Refused NoticeKind = iota
+	Unsupported
+	NotFound
+	LimitReached
+)
+
+// Notice is something that the caller should learn even if the script hid it.
+type Notice struct {
+	Kind    NoticeKind
+	Message string
+}
+
+const (
+	maxNotices      = 32
+	maxNoticeLength = 512
+)
+
+// Run is a script's processes, which share a deadline and are stopped together.
+type Run struct {
+	kernel  *Kernel
+	console *console
+	timer   *time.Timer
+	idle    chan struct{} // closed when the last process has ended
+	state   []byte        // the first process's alone
+
+	// Guarded by Kernel.mu.
+	live    int
+	memory  int64
+	stop    *Stop
+	notices []Notice
+}
+
+// Run runs a first process to its end. Its background processes go on until they end, the timeout
+// passes or the Kernel closes. Calls must take turns.
+func (k *Kernel) Run(ctx context.Context, config RunConfig) (Outcome, error) {
+	r := &Run{kernel: k, idle: make(chan struct{})}
+	r.console = newConsole(r, config)
+	defer r.console.detach()
+
+	first := newProcess(r, config.Program, config.Start)
+	first.start.PID, first.start.Parent, first.start.Kind = abi.ShellPID, 1, abi.StartRun
+	first.group, first.dir, first.umask, first.children = abi.ShellPID, config.Dir, 0o022, &k.shellFamily
+
+	k.mu.Lock()
+	if k.closed {
+		k.mu.Unlock()
+		return Outcome{}, ErrClosed
+	}
+	first.files = r.console.descriptors(k.kept)
+	k.kept = nil
+	k.runs = append(k.runs, r)
+	r.timer = time.AfterFunc(config.Timeout, func() { r.halt(timedOut(config.Timeout)) })
+	k.registerLocked(first)
+	k.mu.Unlock()
+
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		first.main()
+	}()
+	select {
+	case <-ended:
+	case <-ctx.Done():
+		r.halt(Stop{Cause: Cancelled, Message: "the run was cancelled"})
+		<-ended
+	}
+	return r.outcome(first), nil
+}
+
+func (r *Run) outcome(first *Process) Outcome {
+	r.kernel.mu.Lock()
+	o := Outcome{Status: first.status, Stop: r.stop, Notices: slices.Clone(r.notices)}
+	r.kernel.mu.Unlock()
+	switch {
+	case o.Stop != nil:
+		<-r.idle // so that the next run finds the limits free
+	case o.Status.Signal == 0:
+		o.State = r.state
+	}
+	r.state = nil
+	return o
+}
+
+func timedOut(after time.Duration) Stop {
+	return Stop{Cause: TimedOut, Message: fmt.Sprintf(
+		"timed out: the time limit of %v has passed; do less in one run, or ask for a longer timeout", after)}
+}
+
+// halt kills all of the run's processes. The first reason stands.
+func (r *Run) halt(stop Stop) {
+	r.kernel.mu.Lock()
+	defer r.kernel.mu.Unlock()
+	r.stopLocked(stop)
+}
+
+func (r *Run) stopLocked(stop Stop) {
+	if r.stop != nil || r.live == 0 {
+		return
+	}
+	r.stop = &stop
+	for _, p := range r.kernel.processes {
+		if p.run == r {
+			p.killLocked(abi.SIGKILL)
+		}
+	}
+}
+
+// leaveLocked notes that one of the run's processes has ended.
+func (r *Run) leaveLocked() {
+	if r.live--; r.live > 0 {
+		return
+	}
+	r.timer.Stop()
+	r.kernel.runs = slices.DeleteFunc(r.kernel.runs, func(other *Run) bool { return other == r })
+	close(r.idle)
+}
+
+func (r *Run) notifyLocked(n Notice) {
+	if len(n.Message) > maxNoticeLength {
+		n.Message = strings.ToValidUTF8(n.Message[:maxNoticeLength], "") + "…"
+	}
+	switch {
+	case slices.Contains(r.notices, n):
+	case len(r.notices) < maxNotices:
+		r.notices = append(r.notices, n)
+	case len(r.notices) == maxNotices:
+		r.notices = append(r.notices, Notice{n.Kind, "further notices were left out"})
+	}
+}
