@@ -1,0 +1,80 @@
+// Nacre runs a bash script in a sandbox over one directory, with no host process.
+//
+//	nacre -c 'grep -rn TODO . | head'
+//
+// Run "nacre --help" for the flags.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+)
+
+// exitFailed is the exit code when nacre itself fails, as against the script.
+const exitFailed = 125
+
+// exitCode is an error that only sets the exit code.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
+
+// streams are the process's standard streams.
+type streams struct {
+	in       io.Reader
+	out, err io.Writer
+}
+
+func main() {
+	os.Exit(run(context.Background(), os.Args[1:], streams{os.Stdin, os.Stdout, os.Stderr}))
+}
+
+func run(ctx context.Context, args []string, std streams) int {
+	root := newScriptCommand(std)
+	root.AddCommand(newWarmCommand(std))
+	root.Version = version()
+	root.SetVersionTemplate("nacre {{.Version}}\n")
+	root.CompletionOptions.DisableDefaultCmd = true
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
+	})
+	if !namesSubcommand(root, args) {
+		root.ResetCommands() // or an argument of the script could pass for one
+	}
+	root.SetArgs(append([]string{}, args...))
+	root.SetOut(std.out)
+	root.SetErr(std.err)
+
+	err := root.ExecuteContext(ctx)
+	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
+		return int(code)
+	}
+	fmt.Fprintln(std.err, "nacre:", err)
+	return exitFailed
+}
+
+// namesSubcommand reports whether args begin with a subcommand, or ask for the help that lists them.
+func namesSubcommand(root *cobra.Command, args []string) bool {
+	if len(args) == 0 {
+		return false
+	}
+	for _, sub := range root.Commands() {
+		if args[0] == sub.Name() {
+			return true
+		}
+	}
+	return args[0] == "--help" || args[0] == "-h" || args[0] == "help"
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

@@ -1,0 +1,138 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nacre-sh/nacre/interp"
+)
+
+// scriptCommand is nacre without a subcommand: it runs one script.
+type scriptCommand struct {
+	std     streams
+	sandbox sandboxFlags
+	inline  bool // the first operand is the script itself
+	json    bool
+}
+
+func newScriptCommand(std streams) *cobra.Command {
+	c := &scriptCommand{std: std}
+	cmd := &cobra.Command{
+		Use: `nacre [flags] -c SCRIPT [NAME [ARG...]]
+  nacre [flags] FILE [ARG...]
+  nacre [flags]`,
+		Long: `Run a bash script in a sandbox that sees one directory, with no host process.
+With neither -c nor FILE, show a prompt on a terminal, or else read the script from standard input.
+
+The exit code is the script's own, or: 124, it timed out; 125, it reached another limit or nacre
+failed; 126, the policy refused a command; 127, a command is neither a builtin nor allowed.`,
+		Args: cobra.ArbitraryArgs,
+		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
+	}
+	c.sandbox.declare(cmd)
+	cmd.Flags().BoolVarP(&c.inline, "command", "c", false, "run the first operand as the script, as bash -c does")
+	cmd.Flags().BoolVar(&c.json, "json", false, "print the result as one JSON object")
+	cmd.Flags().Bool("version", false, "print the version")
+	cmd.Flags().SetInterspersed(false)
+	return cmd
+}
+
+func (c *scriptCommand) run(ctx context.Context, args []string) error {
+	config, err := c.sandbox.shellConfig()
+	if err != nil {
+		return err
+	}
+	request, err := c.request(args, config.Policy.Limits.WithDefaults().Script)
+	if err != nil {
+		return err
+	}
+	engine, err := newEngine(ctx, c.std)
+	if err != nil {
+		return err
+	}
+	defer engine.Close()
+	shell, err := engine.NewShell(ctx, config)
+	if err != nil {
+		return err
+	}
+
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
+	defer stop()
+	result, err := shell.Run(ctx, request)
+	if err != nil && result.Stopped != interp.StopCanceled {
+		return err
+	}
+	if c.json {
+		encoder := json.NewEncoder(c.std.out)
+		encoder.SetEscapeHTML(false)
+		if err := encoder.Encode(result); err != nil {
+			return err
+		}
+	}
+	return exitCode(result.ExitCode)
+}
+
+// request reads the script that args name. It reads one byte past limit, for Run to refuse.
+func (c *scriptCommand) request(args []string, limit int64) (request interp.Request, err error) {
+	request.Stdin = scriptInput(c.std.in)
+	if !c.json {
+		request.Stdout, request.Stderr = c.std.out, c.std.err
+	}
+	switch {
+	case c.inline && len(args) == 0:
+		err = errors.New("-c needs a script, as in: nacre -c 'ls -l'")
+	case c.inline:
+		request.Script = args[0]
+		if len(args) > 1 {
+			request.Name, request.Args = args[1], args[2:]
+		}
+	case len(args) > 0:
+		request.Name, request.FromFile, request.Args = args[0], true, args[1:]
+		request.Script, err = c.readScriptFile(args[0], limit)
+	default:
+		request.Script, err = readScript(c.std.in, limit)
+	}
+	return request, err
+}
+
+func (c *scriptCommand) readScriptFile(name string, limit int64) (script string, err error) {
+	f, err := os.Open(name)
+	if err == nil {
+		defer f.Close()
+		script, err = readScript(f, limit)
+	}
+	if err == nil {
+		return script, nil
+	}
+	fmt.Fprintf(c.std.err, "nacre: cannot read the script %q: %v; to run a command, use nacre -c\n", name, cause(err))
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", exitCode(127)
+	}
+	return "", exitCode(126)
+}
+
+func readScript(r io.Reader, limit int64) (string, error) {
+	script, err := io.ReadAll(io.LimitReader(r, limit+1))
+	return string(script), err
+}
+
+// scriptInput returns the script's standard input, which is none if in is /dev/null: rg, for one,
+// searches its input only if that is a pipe or a file.
+func scriptInput(in io.Reader) io.Reader {
+	if f, ok := in.(*os.File); ok && !isTerminal(f) {
+		info, err := f.Stat()
+		null, nullErr := os.Stat(os.DevNull)
+		if err != nil || nullErr == nil && os.SameFile(info, null) {
+			return nil
+		}
+	}
+	return in
+}

@@ -1,0 +1,161 @@
+package interp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"sync"
+
+	"github.com/nacre-sh/nacre/internal/abi"
+	"github.com/nacre-sh/nacre/internal/fsys"
+	"github.com/nacre-sh/nacre/internal/kernel"
+	"github.com/nacre-sh/nacre/internal/size"
+	"github.com/nacre-sh/nacre/policy"
+	"github.com/nacre-sh/nacre/vfs"
+)
+
+// ShellConfig configures a Shell. The zero value gives one that sees no file of the host.
+type ShellConfig struct {
+	Mounts []vfs.Mount
+	// Dir is the first working directory: an absolute path in the sandbox. The default is $HOME.
+	Dir string
+	// Env adds to the first environment, which has HOME, LANG, PATH, SHELL and USER, and nothing
+	// of the host's.
+	Env    map[string]string
+	Policy policy.Policy
+	// Interactive makes the Shell act as one at a prompt: options, traps and descriptors also last
+	// from run to run, aliases are expanded, and the EXIT trap waits for "exit".
+	Interactive bool
+}
+
+// Shell is one agent's terminal. Its directory, variables, functions and files last from run to
+// run, while options, traps and descriptors go back to their defaults. It is safe for concurrent
+// use: runs take turns.
+type Shell struct {
+	engine *Engine
+	config ShellConfig
+	limits policy.Limits // with defaults
+	env    []string
+	dir    string
+
+	tree   fsys.Tree
+	pool   *pool
+	kernel *kernel.Kernel
+
+	// turn holds a token while a call uses the Shell, and so guards state.
+	turn   chan struct{}
+	state  []byte // the shell guest's encoding of itself; empty until a run has ended
+	closed chan struct{}
+	close  func() error
+}
+
+// NewShell returns a Shell, which must be closed.
+func (e *Engine) NewShell(ctx context.Context, config ShellConfig) (*Shell, error) {
+	return e.newShell(ctx, config, func(c fsys.Config) (fsys.Tree, error) { return vfs.NewTree(config.Mounts, c) })
+}
+
+func (e *Engine) newShell(ctx context.Context, config ShellConfig, newTree func(fsys.Config) (fsys.Tree, error)) (*Shell, error) {
+	if err := cmp.Or(ctx.Err(), config.Policy.Validate()); err != nil {
+		return nil, err
+	}
+	env, err := firstEnv(config.Env)
+	if err != nil {
+		return nil, err
+	}
+	s := &Shell{
+		engine: e, config: config, limits: config.Policy.Limits.WithDefaults(), env: env,
+		turn: make(chan struct{}, 1), closed: make(chan struct{}),
+	}
+	if s.tree, err = newTree(s.treeConfig()); err != nil {
+		return nil, err
+	}
+	s.pool = e.backend.newPool()
+	s.kernel = kernel.New(kernel.Config{
+		Tree:     s.tree,
+		Launcher: launcher{engine: e, pool: s.pool},
+		Limits: kernel.Limits{
+			Memory: s.limits.Memory, Processes: s.limits.Processes, Descriptors: s.limits.Descriptors,
+		},
+		KeepDescriptors: config.Interactive,
+	})
+	s.close = sync.OnceValue(s.release)
+	if s.dir, err = s.firstDir(); err == nil {
+		err = e.adopt(s)
+	}
+	if err != nil {
+		_ = s.Close() // err is the cause
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Shell) treeConfig() fsys.Config {
+	config := fsys.Config{
+		MaxBytes: s.limits.FileBytes, MaxEntries: s.limits.FileEntries,
+		Programs: s.engine.programs, OnQuota: s.quotaReached,
+	}
+	switch s.config.Policy.Profile {
+	case policy.Overlay:
+		config.Writes = fsys.Overlay
+	case policy.Write:
+		config.Writes = fsys.WriteThrough
+	}
+	return config
+}
+
+func (s *Shell) quotaReached() {
+	if s.kernel == nil {
+		return // the tree is still being filled, and says so itself
+	}
+	s.kernel.Notify(kernel.Notice{Kind: kernel.LimitReached, Message: fmt.Sprintf(
+		"no space left: the limit on files in memory (%s, %d entries) was reached; remove some first",
+		size.Format(s.limits.FileBytes), s.limits.FileEntries)})
+}
+
+func (s *Shell) firstDir() (string, error) {
+	name := cmp.Or(s.config.Dir, abi.HomeDir)
+	if !path.IsAbs(name) {
+		return "", fmt.Errorf("directory %q is relative: give an absolute path in the sandbox", name)
+	}
+	dir, err := kernel.Directory(s.tree, name)
+	if err != nil {
+		return "", fmt.Errorf("directory %q: %w: give one that is within a mount, /tmp or $HOME", name, err)
+	}
+	return dir, nil
+}
+
+// takeTurn waits until no other call uses the Shell. The caller must call endTurn.
+func (s *Shell) takeTurn(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	select {
+	case s.turn <- struct{}{}:
+	case <-s.closed:
+		return ErrClosed
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	select {
+	case <-s.closed:
+		s.endTurn()
+		return ErrClosed
+	default:
+		return nil
+	}
+}
+
+func (s *Shell) endTurn() { <-s.turn }
+
+// Close ends any run and every background job, and frees the Shell's memory and files.
+func (s *Shell) Close() error { return s.close() }
+
+func (s *Shell) release() error {
+	close(s.closed)
+	s.kernel.Close()
+	s.turn <- struct{}{} // for good
+	s.pool.close()
+	s.engine.forget(s)
+	return s.tree.Close()
+}
