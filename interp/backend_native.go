@@ -15,7 +15,9 @@ import (
 // it and race it. It bounds neither memory nor a loop that makes no kernel call.
 type backend struct{}
 
-func newBackend(string, func(string, bool), []*guest.Module) (*backend, error) { return &backend{}, nil }
+func newBackend(string, func(string, bool), []*guest.Module) (*backend, error) {
+	return &backend{}, nil
+}
 
 func (*backend) warm(context.Context, []*guest.Module) error { return nil }
 func (*backend) close() error                                { return nil }

@@ -5,9 +5,11 @@ package transcript_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -79,6 +81,21 @@ func askBash(ctx context.Context, files []transcript.File, script string) (trans
 		answer.Status = 128 + int(status.Signal())
 	}
 	return answer, nil
+}
+
+// writeFiles lays files out in dir.
+func writeFiles(dir string, files []transcript.File) error {
+	for _, f := range files {
+		parent, base := path.Split(f.Name)
+		err := os.MkdirAll(filepath.Join(dir, parent), 0o755)
+		if err == nil && base != "" {
+			err = os.WriteFile(filepath.Join(dir, f.Name), []byte(f.Data), 0o644)
+		}
+		if err != nil {
+			return fmt.Errorf("input %q: %w", f.Name, err)
+		}
+	}
+	return nil
 }
 
 // removeTree removes dir as far as it can, whatever modes a case left in it.

@@ -3,9 +3,7 @@ package transcript_test
 import (
 	"context"
 	"flag"
-	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -14,7 +12,6 @@ import (
 	"github.com/nacre-sh/nacre/internal/transcript"
 	"github.com/nacre-sh/nacre/interp"
 	"github.com/nacre-sh/nacre/policy"
-	"github.com/nacre-sh/nacre/vfs"
 )
 
 var record = flag.Bool("record", false, "rewrite the answers from bash and the real tools")
@@ -79,36 +76,23 @@ func inputs(script *transcript.Transcript) []transcript.File {
 	return files
 }
 
-// writeFiles lays files out in dir.
-func writeFiles(dir string, files []transcript.File) error {
-	for _, f := range files {
-		parent, base := path.Split(f.Name)
-		err := os.MkdirAll(filepath.Join(dir, parent), 0o755)
-		if err == nil && base != "" {
-			err = os.WriteFile(filepath.Join(dir, f.Name), []byte(f.Data), 0o644)
-		}
-		if err != nil {
-			return fmt.Errorf("input %q: %w", f.Name, err)
-		}
-	}
-	return nil
-}
-
 func answer(t *testing.T, engine *interp.Engine, files []transcript.File, script string) transcript.Answer {
-	dir := t.TempDir()
-	if err := writeFiles(dir, files); err != nil {
-		t.Fatal(err)
-	}
 	shell, err := engine.NewShell(t.Context(), interp.ShellConfig{
-		Mounts: []vfs.Mount{{Path: caseDir, HostDir: dir}},
-		Dir:    caseDir + "/work",
 		Env:    caseEnv,
-		Policy: policy.Policy{Profile: policy.Write, Limits: policy.Limits{Time: caseTime}},
+		Policy: policy.Policy{Limits: policy.Limits{Time: caseTime}},
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer shell.Close()
+	for _, f := range files {
+		if err := shell.WriteFile(caseDir+"/"+f.Name, []byte(f.Data)); err != nil {
+			t.Fatalf("input %q: %v", f.Name, err)
+		}
+	}
+	if result, err := shell.Run(t.Context(), interp.Request{Script: "cd " + caseDir + "/work"}); err != nil || result.ExitCode != 0 {
+		t.Fatalf("cd: %v %s", err, result.Stderr)
+	}
 	result, err := shell.Run(t.Context(), interp.Request{Script: script})
 	if err != nil {
 		t.Fatal(err)

@@ -15,7 +15,7 @@
 //	! head: cannot open 'nope' for reading: No such file or directory
 //	? 1
 //
-// Each case runs in a new directory that holds the files, which end before any blank lines. The
+// Each case runs in a new directory, in memory, that holds the files, which end before any blank lines. The
 // name of a file may be quoted too, and one that ends in a slash is a directory. Beside that
 // directory, ../odd holds awkward inputs: see [OddFiles]. "|" is standard output, "!" is standard
 // error, and "?" is a status other than 0. Those three are written by "go test -record", which runs
