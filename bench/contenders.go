@@ -1,0 +1,78 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/nacre-sh/nacre/interp"
+)
+
+// answer is what the contenders must agree on.
+type answer struct {
+	stdout string
+	status int
+}
+
+// contender runs one workload once.
+type contender func() (answer, error)
+
+func inShell(ctx context.Context, shell *interp.Shell, script string) contender {
+	return func() (answer, error) {
+		result, err := shell.Run(ctx, interp.Request{Script: script})
+		return answer{string(result.Stdout), result.ExitCode}, err
+	}
+}
+
+// onHost starts a process, and collects both of its streams as an agent's tool would.
+func onHost(dir string, args ...string) contender {
+	program, lookErr := exec.LookPath(args[0])
+	env := []string{"PATH=" + os.Getenv("PATH"), "LC_ALL=C.UTF-8", "TZ=UTC"}
+	return func() (answer, error) {
+		if lookErr != nil {
+			return answer{}, lookErr
+		}
+		cmd := &exec.Cmd{Path: program, Args: args, Dir: dir, Env: env}
+		stdout, err := cmd.Output()
+		if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
+			return answer{}, err
+		}
+		return answer{string(stdout), cmd.ProcessState.ExitCode()}, nil
+	}
+}
+
+// bareCommand returns the arguments of a script that is one command and needs no shell, or else nil.
+func bareCommand(script string) []string {
+	var words []*syntax.Word
+	for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(script)) {
+		if err != nil || !isLiteral(word) {
+			return nil
+		}
+		words = append(words, word)
+	}
+	args, err := expand.Fields(nil, words...)
+	if err != nil {
+		return nil
+	}
+	return args
+}
+
+func isLiteral(word *syntax.Word) bool {
+	for _, part := range word.Parts {
+		switch part := part.(type) {
+		case *syntax.SglQuoted:
+		case *syntax.Lit:
+			if strings.ContainsAny(part.Value, "*?[{~") {
+				return false
+			}
+		default:
+			return false
+		}
+	}
+	return true
+}
