@@ -9,6 +9,7 @@ import (
 	"github.com/nacre-sh/nacre/builtins/internal/calc"
 	"github.com/nacre-sh/nacre/builtins/internal/compare"
 	"github.com/nacre-sh/nacre/builtins/internal/dump"
+	"github.com/nacre-sh/nacre/builtins/internal/files"
 	"github.com/nacre-sh/nacre/builtins/internal/system"
 	"github.com/nacre-sh/nacre/internal/guest/command"
 )
@@ -21,6 +22,7 @@ func Commands() []command.Spec {
 		calc.Commands(),
 		compare.Commands(),
 		dump.Commands(),
+		files.OccasionalCommands(),
 		system.Commands(),
 	)
 }
