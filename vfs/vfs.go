@@ -3,10 +3,17 @@ package vfs
 
 import (
 	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
 
 	"github.com/spf13/afero"
 
 	"github.com/nacre-sh/nacre/internal/fsys"
+	"github.com/nacre-sh/nacre/vfs/internal/host"
+	"github.com/nacre-sh/nacre/vfs/internal/tree"
 )
 
 // Mount puts a host directory or an [afero.Fs] at a path in the sandbox. Set one of HostDir and FS.
@@ -23,5 +30,36 @@ type Mount struct {
 
 // NewTree builds the tree of a Shell. It is for package interp: other programs cannot name its types.
 func NewTree(mounts []Mount, cfg fsys.Config) (fsys.Tree, error) {
-	return nil, errors.ErrUnsupported
+	opened := make([]tree.Mount, 0, len(mounts))
+	for _, m := range mounts {
+		next, err := m.open(opened)
+		if err != nil {
+			for _, earlier := range opened {
+				earlier.Volume.Close()
+			}
+			return nil, fmt.Errorf("mount at %q: %w", m.Path, err)
+		}
+		opened = append(opened, next)
+	}
+	return tree.New(opened, cfg), nil
+}
+
+func (m Mount) open(earlier []tree.Mount) (opened tree.Mount, err error) {
+	opened = tree.Mount{Path: path.Clean(m.Path), ReadOnly: m.ReadOnly}
+	dev := tree.MountDev(len(earlier))
+	switch {
+	case !path.IsAbs(m.Path) || strings.Contains(m.Path, "\x00"):
+		err = errors.New("Path must be an absolute path, such as /workspace")
+	case slices.ContainsFunc(earlier, func(e tree.Mount) bool { return e.Path == opened.Path }):
+		err = errors.New("another mount has the same Path")
+	case (m.HostDir == "") == (m.FS == nil):
+		err = errors.New("set one of HostDir and FS")
+	case m.FS != nil:
+		err = errors.ErrUnsupported
+	default:
+		if opened.Volume, err = host.Open(m.HostDir, dev); err != nil {
+			err = &fs.PathError{Op: "open", Path: m.HostDir, Err: err}
+		}
+	}
+	return opened, err
 }

@@ -1,0 +1,69 @@
+package layer
+
+import (
+	"math"
+	"sync"
+
+	"github.com/nacre-sh/nacre/internal/abi"
+)
+
+// unbounded stands in for a missing bound. It keeps sums from overflowing, and the table of chunks
+// of a sparse file within reason.
+const unbounded = 1 << 38
+
+// cost is an amount of quota.
+type cost struct{ bytes, entries int64 }
+
+// Quota bounds what several layers hold between them.
+type Quota struct {
+	limit    cost
+	exceeded func()
+
+	mu   sync.Mutex
+	used cost
+}
+
+// NewQuota makes a quota. Zero means no bound. Unless nil, exceeded is called at each refusal.
+func NewQuota(bytes, entries int64, exceeded func()) *Quota {
+	bound := func(n int64) int64 {
+		if n <= 0 {
+			return unbounded
+		}
+		return min(n, math.MaxInt64/2)
+	}
+	return &Quota{limit: cost{bound(bytes), bound(entries)}, exceeded: exceeded}
+}
+
+// charge takes all of c, or gives ENOSPC and takes nothing.
+func (q *Quota) charge(c cost) error {
+	q.mu.Lock()
+	fits := c.bytes <= q.limit.bytes-q.used.bytes && c.entries <= q.limit.entries-q.used.entries
+	if fits {
+		q.used.bytes += c.bytes
+		q.used.entries += c.entries
+	}
+	q.mu.Unlock()
+	if fits {
+		return nil
+	}
+	if q.exceeded != nil {
+		q.exceeded()
+	}
+	return abi.ENOSPC
+}
+
+func (q *Quota) refund(c cost) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.used.bytes -= c.bytes
+	q.used.entries -= c.entries
+}
+
+func (q *Quota) stat() abi.FSStat {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return abi.FSStat{
+		Bytes: q.limit.bytes, FreeBytes: q.limit.bytes - q.used.bytes,
+		Entries: q.limit.entries, FreeEntries: q.limit.entries - q.used.entries,
+	}
+}

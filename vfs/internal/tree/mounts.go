@@ -1,0 +1,241 @@
+// Package tree joins volumes into the one file system that a Shell sees, and resolves paths in it.
+package tree
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/nacre-sh/nacre/internal/abi"
+	"github.com/nacre-sh/nacre/internal/fsys"
+	"github.com/nacre-sh/nacre/vfs/internal/layer"
+	"github.com/nacre-sh/nacre/vfs/internal/volume"
+)
+
+// Mount is a volume, and the clean absolute path at which it goes.
+type Mount struct {
+	Path     string
+	Volume   volume.Volume
+	ReadOnly bool
+}
+
+// Device numbers. They leave the low 32 bits to the host's.
+const (
+	skeletonDev uint64 = (iota + 1) << 32
+	programsDev
+	devicesDev
+	tempDev
+	homeDev
+	firstMountDev
+)
+
+// MountDev returns the device number for the mount at index in the list given to New.
+func MountDev(index int) uint64 { return firstMountDev + uint64(index)<<32 }
+
+// Tree is an [fsys.Tree]. Its mounts never change, so it needs no lock of its own.
+type Tree struct {
+	cfg    fsys.Config
+	mounts []Mount // as given, for a fork
+	root   *point
+	points []*point // parents first
+	closed atomic.Bool
+}
+
+// point is a mount point or an ancestor of one. It is always there, and cannot be moved.
+type point struct {
+	name     string // without the leading slash
+	parent   *point
+	children []*point // by name
+
+	volume volume.Volume // nil if nothing is mounted here
+	layer  *layer.Layer  // the same, if it is in memory
+	// standIn is the empty directory that shows where the volume above has no directory of this name.
+	standIn fixed
+}
+
+// shared is a volume that a tree and its forks all use. The last of them closes it.
+type shared struct {
+	volume.Volume
+	users atomic.Int32
+}
+
+func (s *shared) Close() error {
+	if s.users.Add(-1) > 0 {
+		return nil
+	}
+	return s.Volume.Close()
+}
+
+// New builds a tree from mounts with distinct paths, and takes over their volumes.
+func New(mounts []Mount, cfg fsys.Config) *Tree {
+	for i := range mounts {
+		mounts[i].Volume = &shared{Volume: mounts[i].Volume}
+	}
+	return build(mounts, cfg)
+}
+
+func build(mounts []Mount, cfg fsys.Config) *Tree {
+	t := &Tree{cfg: cfg, mounts: mounts, points: make([]*point, 0, 16)}
+	t.root = t.newPoint(nil, "")
+	quota := layer.NewQuota(cfg.MaxBytes, cfg.MaxEntries, cfg.OnQuota)
+	for i, m := range mounts {
+		m.Volume.(*shared).users.Add(1)
+		switch p := t.pointAt(m.Path); {
+		case m.ReadOnly || cfg.Writes == fsys.ReadOnly:
+			p.volume = volume.ReadOnly{Reader: m.Volume}
+		case cfg.Writes == fsys.Overlay:
+			p.mountLayer(layer.NewOverlay(quota, MountDev(i), m.Volume))
+		default:
+			p.volume = m.Volume
+		}
+	}
+	t.mountSystem(quota)
+	return t
+}
+
+// mountSystem fills the fixed places that no mount has taken.
+func (t *Tree) mountSystem(quota *layer.Quota) {
+	if p := t.pointAt(abi.TempDir); p.volume == nil {
+		p.mountLayer(layer.New(quota, tempDev, 0o1777))
+		p.makeAncestors(p)
+	}
+	if p := t.pointAt(abi.HomeDir); p.volume == nil {
+		p.mountLayer(layer.New(quota, homeDev, 0o755))
+		p.makeAncestors(p)
+	}
+	if p := t.pointAt("/dev"); p.volume == nil {
+		p.volume = devices{volume.ReadOnly{Reader: deviceDir{devicesDev}}}
+	}
+	programs := volume.ReadOnly{Reader: &fixed{dev: programsDev, ino: 1, programs: t.cfg.Programs.Names()}}
+	if p := t.pointAt(abi.BinDir); p.volume == nil {
+		p.volume = programs
+	}
+	switch p := t.pointAt("/bin"); {
+	case p.volume != nil:
+	case len(p.children) > 0: // a link could hold no mount
+		p.volume = programs
+	default:
+		p.standIn.target = abi.BinDir[1:]
+		p.volume = volume.ReadOnly{Reader: &p.standIn}
+	}
+}
+
+func (p *point) mountLayer(l *layer.Layer) { p.volume, p.layer = l, l }
+
+// makeAncestors makes real directories in p's volume on the way to the mounts below from, so that
+// all of /tmp can be written. Where the quota forbids one, its stand-in serves.
+func (p *point) makeAncestors(from *point) {
+	for _, child := range from.children {
+		if child.volume == nil && p.volume.Mkdir(p.relative(child.name), 0o755) == nil {
+			p.makeAncestors(child)
+		}
+	}
+}
+
+func (t *Tree) newPoint(parent *point, name string) *point {
+	p := &point{name: name, parent: parent, standIn: fixed{dev: skeletonDev, ino: uint64(len(t.points)) + 1}}
+	t.points = append(t.points, p)
+	return p
+}
+
+// pointAt returns the point for a clean absolute path, adding it if it is new.
+func (t *Tree) pointAt(path string) *point {
+	name := path[1:]
+	p := t.deepest(name)
+	for p.name != name {
+		_, rest, more := strings.Cut(p.relative(name), "/")
+		end := len(name)
+		if more {
+			end -= len(rest) + 1
+		}
+		child := t.newPoint(p, name[:end])
+		i, _ := slices.BinarySearchFunc(p.children, child, func(a, b *point) int { return strings.Compare(a.name, b.name) })
+		p.children = slices.Insert(p.children, i, child)
+		p = child
+	}
+	return p
+}
+
+// deepest returns the last point on the way to name.
+func (t *Tree) deepest(name string) *point {
+	p := t.root
+descend:
+	for {
+		for _, child := range p.children {
+			if name == child.name || volume.Below(name, child.name) {
+				p = child
+				continue descend
+			}
+		}
+		return p
+	}
+}
+
+// relative returns the part of name that lies below p.
+func (p *point) relative(name string) string { return strings.TrimPrefix(name[len(p.name):], "/") }
+
+// place is where a path free of links leads.
+type place struct {
+	volume.Volume
+	name  string // within the volume
+	full  string // within the tree
+	mount *point // where the volume is mounted; the root for a stand-in
+	point *point // set if the path is itself a point
+}
+
+// locate finds the volume for a clean name, which is a path without its leading slash.
+// Every call on a volume goes through here, with the true name of the file.
+func (t *Tree) locate(name string) place {
+	p := t.deepest(name)
+	var exact *point
+	if len(name) == len(p.name) {
+		exact = p
+	}
+	mount := p
+	for mount != nil && mount.volume == nil {
+		mount = mount.parent
+	}
+	if mount == p || mount != nil && isDir(mount.volume, mount.relative(p.name)) {
+		return place{mount.volume, mount.relative(name), name, mount, exact}
+	}
+	return place{volume.ReadOnly{Reader: &p.standIn}, p.relative(name), name, t.root, exact}
+}
+
+func isDir(v volume.Volume, name string) bool {
+	st, err := v.Lstat(name)
+	return err == nil && st.Mode.IsDir()
+}
+
+// withPoints puts the points below p into the listing of p's directory.
+func (t *Tree) withPoints(p *point, entries []abi.DirEntry, stat bool) []abi.DirEntry {
+	byName := func(a, b abi.DirEntry) int { return strings.Compare(a.Name, b.Name) }
+	sorted := slices.IsSortedFunc(entries, byName)
+	for _, child := range p.children {
+		at := t.locate(child.name)
+		e := describe(p.relative(child.name), stat, func() (abi.Stat, error) { return at.Lstat(at.name) })
+		if i := slices.IndexFunc(entries, func(old abi.DirEntry) bool { return old.Name == e.Name }); i >= 0 {
+			entries[i] = e
+		} else {
+			entries = append(entries, e)
+		}
+	}
+	if sorted {
+		slices.SortFunc(entries, byName)
+	}
+	return entries
+}
+
+// Close implements [fsys.Tree].
+func (t *Tree) Close() error {
+	if t.closed.Swap(true) {
+		return nil
+	}
+	var errs []error
+	for _, p := range t.points {
+		if p.volume != nil {
+			errs = append(errs, p.volume.Close())
+		}
+	}
+	return errors.Join(errs...)
+}
