@@ -17,6 +17,7 @@ type Decl struct {
 	failureStatus, usageStatus     int
 	usageHint                      string
 	openFailure, readFailure       string
+	rewrite                        func(args []string) []string
 }
 
 // Usage gives the synopsis, without the command's name, and one sentence on what it does.
@@ -27,6 +28,10 @@ func (d *Decl) Note(text string) { d.notes = append(d.notes, text) }
 
 // Raw leaves all arguments to the command, but for a lone --help. Its flags only document it.
 func (d *Decl) Raw() { d.raw = true }
+
+// Rewrite shows fn the arguments before they are parsed, for old forms that getopt cannot read, such
+// as "tail +5". It returns the arguments to parse, and leaves the slice that it was given unchanged.
+func (d *Decl) Rewrite(fn func(args []string) []string) { d.rewrite = fn }
 
 // StopAtOperand ends the options at the first operand, for a command that runs another.
 func (d *Decl) StopAtOperand() { d.stopAtOperand = true }

@@ -35,6 +35,9 @@ func (p *Proc) parse(d *Decl, args []string) error {
 		}
 		return nil
 	}
+	if d.rewrite != nil {
+		args = d.rewrite(args)
+	}
 	p.Args = make([]string, 0, len(args))
 	ps := parser{decl: d, rest: args}
 	for len(ps.rest) > 0 {

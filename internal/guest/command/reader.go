@@ -115,6 +115,15 @@ func (r *Reader) Line(delimiter byte) []byte {
 	}
 }
 
+// BareLine is Line without the delimiter. It reports false at the end.
+func (r *Reader) BareLine(delimiter byte) ([]byte, bool) {
+	line := r.Line(delimiter)
+	if last := len(line) - 1; last >= 0 && line[last] == delimiter {
+		return line[:last], true
+	}
+	return line, len(line) > 0
+}
+
 // Lines returns all the whole lines at hand, and at least one. The last line of the input may lack
 // its delimiter. It is empty at the end.
 func (r *Reader) Lines(delimiter byte) []byte {
