@@ -11,7 +11,7 @@ func TestParse(t *testing.T) {
 		"-qn5 a":               "q= n=5 [a]",
 		"a -n 5 b -q":          "n=5 q= [a b]",
 		"-12q - -- -q":         "n=12 q= [- -q]",
-		"--li=3 --lines 4":     "n=3 n=4 []",
+		"--lines=3 --lines 4":  "n=3 n=4 []",
 		"-i -i.bak --in-p=x a": "i= i=.bak i=x [a]",
 		"-e -q -qex":           "e=-q q= e=x []",
 		"--col --colour=x":     "c= c=x []",

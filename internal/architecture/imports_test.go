@@ -1,0 +1,97 @@
+// Package architecture_test holds the rules on what may import what.
+package architecture_test
+
+import (
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/nacre-sh/nacre/"
+
+// imports returns what each package of the product imports, without its tests, for a target system.
+// Our own packages go by their paths within the module.
+func imports(t *testing.T, goos, goarch string) map[string][]string {
+	cmd := exec.Command("go", "list", "-e", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...")
+	cmd.Env = append(os.Environ(), "GOOS="+goos, "GOARCH="+goarch)
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	graph := make(map[string][]string)
+	for line := range strings.Lines(strings.ReplaceAll(string(out), module, "")) {
+		fields := strings.Fields(line)
+		graph[fields[0]] = fields[1:]
+	}
+	return graph
+}
+
+func within(path string, trees ...string) bool {
+	return slices.ContainsFunc(trees, func(tree string) bool { return path == tree || strings.HasPrefix(path, tree+"/") })
+}
+
+var (
+	// guests run inside the sandbox.
+	guests = []string{"builtins/internal", "interp/internal/shell", "internal/guest"}
+	// tools are for development, and no part of the product.
+	tools = []string{"bench", "builtins/internal/generate", "builtins/internal/manual"}
+)
+
+func TestEachDependencyHasOneOwner(t *testing.T) {
+	owners := map[string]string{
+		"github.com/tetratelabs/wazero": "internal/wasm",
+		"github.com/spf13/afero":        "vfs",
+		"mvdan.cc/sh/v3/interp":         "interp/internal/shell",
+		"os/exec":                       "hostexec",
+	}
+	for pkg, imported := range imports(t, "linux", "amd64") {
+		for _, path := range imported {
+			for dependency, owner := range owners {
+				if within(path, dependency) && !within(pkg, owner) && !within(pkg, tools...) {
+					t.Errorf("%s imports %s, which only %s may", pkg, path, owner)
+				}
+			}
+		}
+	}
+}
+
+func TestImportsPointDown(t *testing.T) {
+	// Each layer may import only those after it, and the packages that are in no layer.
+	layers := [][]string{
+		{"cmd"},
+		{"interp"},
+		{"builtins", "internal/wasm"},
+		{"internal/kernel"},
+		{"vfs", "hostexec"},
+		{"policy"},
+	}
+	depth := func(path string) int {
+		if i := slices.IndexFunc(layers, func(trees []string) bool { return within(path, trees...) }); i >= 0 {
+			return i
+		}
+		return len(layers)
+	}
+	for pkg, imported := range imports(t, "linux", "amd64") {
+		for _, path := range imported {
+			if depth(path) < depth(pkg) && !within(pkg, tools...) {
+				t.Errorf("%s imports %s, which is above it", pkg, path)
+			}
+		}
+	}
+}
+
+func TestGuestsAreApartFromTheHost(t *testing.T) {
+	for pkg, imported := range imports(t, "wasip1", "wasm") {
+		for _, path := range imported {
+			switch {
+			case within(pkg, tools...):
+			case within(pkg, guests...) && within(path, "internal/kernel", "internal/wasm", "vfs", "hostexec", "policy", "net"):
+				t.Errorf("the guest package %s imports %s", pkg, path)
+			case !within(pkg, guests...) && within(path, "builtins/internal", "interp/internal/shell"):
+				t.Errorf("the host package %s links the guest package %s", pkg, path)
+			}
+		}
+	}
+}
