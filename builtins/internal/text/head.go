@@ -1,7 +1,6 @@
 package text
 
 import (
-	"bytes"
 	"strings"
 
 	"github.com/nacre-sh/nacre/internal/guest/bulk"
@@ -19,6 +18,7 @@ type head struct {
 func (c *head) Declare(d *command.Decl) {
 	c.n, c.delimiter = 10, '\n'
 	d.Usage("[OPTION]... [FILE]...", "Print the first 10 lines of each FILE.")
+	d.Rewrite(modernHead)
 	d.InputErrors("cannot open %s for reading", "error reading %s")
 	d.Flag("-n, --lines=[-]NUM, -NUM", "print the first NUM lines, or with - all but the last NUM").
 		Func(c.setCount("number of lines")).Off(&c.bytes)
@@ -26,6 +26,32 @@ func (c *head) Declare(d *command.Decl) {
 	d.Flag("-q, --quiet, --silent", "never print file names").On(&c.quiet).Off(&c.verbose)
 	d.Flag("-v, --verbose", "always print file names").On(&c.verbose).Off(&c.quiet)
 	command.Set(d.Flag("-z, --zero-terminated", "lines end with NUL"), &c.delimiter, 0)
+}
+
+// modernHead spells out a first argument such as -5c or -2k.
+func modernHead(args []string) []string {
+	if len(args) == 0 || !strings.HasPrefix(args[0], "-") {
+		return args
+	}
+	count, letters := cutDigits(args[0][1:])
+	if count == "" || letters == "" || strings.Trim(letters, "cbkmlqvz") != "" {
+		return args
+	}
+	var modern []string
+	option, unit := "-n", ""
+	for _, letter := range letters {
+		switch letter {
+		case 'l':
+			option = "-n"
+		case 'c':
+			option, unit = "-c", ""
+		case 'b', 'k', 'm':
+			option, unit = "-c", string(letter)
+		default:
+			modern = append(modern, "-"+string(letter))
+		}
+	}
+	return append(append(modern, option+count+unit), args[1:]...)
 }
 
 func (c *head) setCount(what string) func(string) error {
@@ -46,27 +72,10 @@ func (c *head) Run(p *command.Proc) error {
 		case c.bytes:
 			in.CopyTo(p.Out, c.n)
 		default:
-			c.firstLines(p.Out, in)
+			passLines(in, c.delimiter, c.n, func(piece []byte) { p.Out.Write(piece) })
 		}
 	}
 	return nil
-}
-
-func (c *head) firstLines(out *command.Writer, in *command.Reader) {
-	for left := c.n; left > 0; {
-		chunk := in.Chunk()
-		if len(chunk) == 0 {
-			return
-		}
-		lines := int64(bulk.Count(chunk, c.delimiter))
-		if lines >= left {
-			end := afterLines(chunk, c.delimiter, left)
-			in.Unread(len(chunk) - end)
-			chunk = chunk[:end]
-		}
-		out.Write(chunk)
-		left -= lines
-	}
 }
 
 // withoutEnd prints all but the last c.n lines or bytes, and holds back no more than those.
@@ -94,19 +103,6 @@ func (c *head) withoutEnd(out *command.Writer, in *command.Reader) {
 			held, count = held[end:], c.n
 		}
 	}
-}
-
-// afterLines returns the offset in b that follows its first n lines.
-func afterLines(b []byte, delimiter byte, n int64) int {
-	offset := 0
-	for ; n > 0; n-- {
-		i := bytes.IndexByte(b[offset:], delimiter)
-		if i < 0 {
-			return len(b)
-		}
-		offset += i + 1
-	}
-	return offset
 }
 
 // titles prints the "==> name <==" lines that set the inputs of head and tail apart.
