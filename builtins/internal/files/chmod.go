@@ -70,7 +70,6 @@ func (c *treeChange) each(p *command.Proc, follow walk.Follow, change func(*walk
 // chmod changes permissions.
 type chmod struct {
 	treeChange
-	sifted    bool
 	dashModes []string // those spelled like options, as -w is
 	change    filemode.Change
 	umask     abi.Mode
@@ -80,14 +79,11 @@ func (c *chmod) Declare(d *command.Decl) {
 	d.Usage("[OPTION]... MODE[,MODE]... FILE...", "Change the permissions of each FILE.")
 	c.declare(d)
 	d.Note("A MODE is an octal number, or any of ugoa, one of + - =, and any of rwxXst or one of ugo.")
-	if !c.sifted {
-		d.Raw()
-	}
+	d.Rewrite(c.sift)
 }
 
 // sift takes the modes out from among the options, and returns the other arguments.
 func (c *chmod) sift(args []string) (rest []string) {
-	c.sifted = true
 	for i, arg := range args {
 		switch {
 		case arg == "--":
@@ -102,9 +98,6 @@ func (c *chmod) sift(args []string) (rest []string) {
 }
 
 func (c *chmod) Run(p *command.Proc) error {
-	if !c.sifted {
-		return p.Invoke(c, c.sift(p.Args))
-	}
 	if err := c.readMode(p); err != nil {
 		return err
 	}

@@ -1,15 +1,21 @@
 // Package files holds the commands that list, find and change files.
 package files
 
-import "github.com/nacre-sh/nacre/internal/guest/command"
+import (
+	"github.com/nacre-sh/nacre/builtins/internal/files/ls"
+	"github.com/nacre-sh/nacre/internal/guest/command"
+)
 
 // Commands lists the everyday part of the family.
 func Commands() []command.Spec {
 	return []command.Spec{
 		command.Define[chmod]("chmod"),
+		command.Define[cp]("cp"),
 		command.Define[ln]("ln"),
+		{Name: "ls", New: ls.New},
 		command.Define[mkdir]("mkdir"),
 		command.Define[mktemp]("mktemp"),
+		command.Define[mv]("mv"),
 		command.Define[pwd]("pwd"),
 		command.Define[readlink]("readlink"),
 		command.Define[realpath]("realpath"),
@@ -24,6 +30,7 @@ func OccasionalCommands() []command.Spec {
 	return []command.Spec{
 		{Name: "chgrp", New: func() command.Command { return &chown{groupOnly: true} }},
 		command.Define[chown]("chown"),
+		command.Define[install]("install"),
 		command.Define[link]("link"),
 		command.Define[unlink]("unlink"),
 	}
