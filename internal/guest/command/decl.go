@@ -18,6 +18,7 @@ type Decl struct {
 	usageHint                      string
 	openFailure, readFailure       string
 	rewrite                        func(args []string) []string
+	recorded                       *[]string
 }
 
 // Usage gives the synopsis, without the command's name, and one sentence on what it does.
@@ -35,6 +36,9 @@ func (d *Decl) Rewrite(fn func(args []string) []string) { d.rewrite = fn }
 
 // StopAtOperand ends the options at the first operand, for a command that runs another.
 func (d *Decl) StopAtOperand() { d.stopAtOperand = true }
+
+// RecordOptions appends to *words the arguments that are not operands, as they were typed.
+func (d *Decl) RecordOptions(words *[]string) { d.recorded = words }
 
 // WholeNames refuses abbreviations of long options.
 func (d *Decl) WholeNames() { d.wholeNames = true }

@@ -42,6 +42,7 @@ func (p *Proc) parse(d *Decl, args []string) error {
 	ps := parser{decl: d, rest: args}
 	for len(ps.rest) > 0 {
 		var err error
+		before := ps.rest
 		switch arg := ps.take(); {
 		case arg == "--":
 			p.DashDash = len(p.Args)
@@ -53,6 +54,7 @@ func (p *Proc) parse(d *Decl, args []string) error {
 				p.Args = append(p.Args, ps.rest...)
 				return nil
 			}
+			continue
 		case arg[1] == '-':
 			err = ps.long(arg)
 		default:
@@ -60,6 +62,9 @@ func (p *Proc) parse(d *Decl, args []string) error {
 		}
 		if err != nil {
 			return err
+		}
+		if d.recorded != nil {
+			*d.recorded = append(*d.recorded, before[:len(before)-len(ps.rest)]...)
 		}
 	}
 	return nil
