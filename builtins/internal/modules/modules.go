@@ -27,10 +27,4 @@ func All() []Module {
 }
 
 // CommandNames lists the module's commands.
-func (m Module) CommandNames() []string {
-	names := make([]string, len(m.Commands))
-	for i, spec := range m.Commands {
-		names[i] = spec.Name
-	}
-	return names
-}
+func (m Module) CommandNames() []string { return command.Names(m.Commands) }

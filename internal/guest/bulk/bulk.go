@@ -1,12 +1,55 @@
 // Package bulk holds the few operations on large buffers that a guest hands to the host, whose
 // vector code does them 5 to 100 times faster. Each is a pure function of its arguments, bounded
 // by their size. A native build does them in place.
+//
+// To add one, give it an [Op], a function that passes its arguments to call, and a case in [Serve].
 package bulk
 
-import "bytes"
+import (
+	"bytes"
+	"unsafe"
+)
+
+// Op is the number of an operation where it crosses to the host. Each takes a number and up to
+// three buffers, and gives a number.
+type Op uint32
+
+const (
+	opCount Op = iota
+	opIndex
+)
+
+// Invalid is the result of an operation whose arguments break its contract.
+const Invalid = -1 << 63
+
+// Below these sizes, crossing to the host costs more than it saves.
+const (
+	minCount = 24
+	minIndex = 64
+)
 
 // Count returns how often c occurs in b.
-func Count(b []byte, c byte) int { return bytes.Count(b, []byte{c}) }
+func Count(b []byte, c byte) int {
+	if len(b) < minCount {
+		return bytes.Count(b, []byte{c})
+	}
+	return int(call(opCount, int64(c), b, nil, nil))
+}
 
 // Index returns the offset of the first needle in b, or -1.
-func Index(b, needle []byte) int { return bytes.Index(b, needle) }
+func Index(b, needle []byte) int {
+	if len(b) < minIndex {
+		return bytes.Index(b, needle)
+	}
+	return int(call(opIndex, 0, b, needle, nil))
+}
+
+func call(op Op, x int64, a, b, c []byte) int64 {
+	result := cross(op, x, pointer(a), uint32(len(a)), pointer(b), uint32(len(b)), pointer(c), uint32(len(c)))
+	if result == Invalid {
+		panic("bulk: invalid arguments")
+	}
+	return result
+}
+
+func pointer(b []byte) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(b)) }

@@ -32,6 +32,15 @@ func Define[T any, P interface {
 	return Spec{Name: name, New: func() Command { return P(new(T)) }}
 }
 
+// Names lists the names of specs.
+func Names(specs []Spec) []string {
+	names := make([]string, len(specs))
+	for i, spec := range specs {
+		names[i] = spec.Name
+	}
+	return names
+}
+
 // Main returns the entry point of one instance that serves specs.
 func Main(specs []Spec) abi.Main {
 	byName := make(map[string]func() Command, len(specs))

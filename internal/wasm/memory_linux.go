@@ -1,0 +1,142 @@
+package wasm
+
+import (
+	"errors"
+	"math"
+	"os"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/nacre-sh/nacre/internal/bundle"
+)
+
+// headroom is the address space that a memory has to grow into before it must move. wazero checks
+// every access, so there is no need to reserve all that a guest can address.
+const headroom = 32 << 20
+
+// image makes the memories of a program's instances. They are private mappings of one nameless
+// file, so they share the pages that they do not write.
+type image struct {
+	*bundle.Image
+	file     *os.File // nil if the system gives none
+	fileSize int
+}
+
+func newImage(content *bundle.Image) *image {
+	im := &image{Image: content, fileSize: bundle.PageSize}
+	fd, err := unix.MemfdCreate("nacre-image", unix.MFD_CLOEXEC)
+	if err != nil {
+		return im
+	}
+	im.file = os.NewFile(uintptr(fd), "nacre-image")
+	for _, c := range content.Chunks {
+		_, writeErr := im.file.WriteAt(c.Data, c.Offset)
+		err = errors.Join(err, writeErr)
+		im.fileSize = (int(c.Offset) + len(c.Data) + bundle.PageSize - 1) &^ (bundle.PageSize - 1)
+	}
+	if err != nil || im.file.Truncate(int64(im.fileSize)) != nil {
+		im.close()
+	}
+	return im
+}
+
+func (im *image) close() {
+	if im.file != nil {
+		im.file.Close()
+		im.file = nil
+	}
+}
+
+func (im *image) newMemory() memory {
+	if m := (&mappedMemory{image: im}); im.file != nil && m.mapImage() == nil {
+		return m
+	}
+	return newHeapMemory(im.Image)
+}
+
+// mappedMemory is two mappings side by side: the image's file, and then zeros.
+type mappedMemory struct {
+	image *image
+	space []byte // both; nil once freed
+	moved bool
+}
+
+const readWrite = unix.PROT_READ | unix.PROT_WRITE
+
+func reserve(size int) ([]byte, error) {
+	base, err := unix.MmapPtr(-1, 0, nil, uintptr(size), readWrite, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
+	if err != nil {
+		return nil, err
+	}
+	return unsafe.Slice((*byte)(base), size), nil
+}
+
+func address(b []byte) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(b)) }
+
+// unmap can fail only by splitting a mapping when the process has too many, and then leaks it.
+func unmap(b []byte) {
+	if len(b) > 0 {
+		_ = unix.MunmapPtr(address(b), uintptr(len(b)))
+	}
+}
+
+// remap moves the pages of one mapping into the place of another, which may be larger.
+func remap(from, to []byte) error {
+	_, err := unix.MremapPtr(address(from), uintptr(len(from)), address(to), uintptr(len(to)), unix.MREMAP_MAYMOVE|unix.MREMAP_FIXED)
+	return err
+}
+
+func (m *mappedMemory) mapImage() (err error) {
+	if m.space, err = reserve(int(m.image.Size) + headroom); err != nil {
+		return err
+	}
+	m.moved = false
+	_, err = unix.MmapPtr(int(m.image.file.Fd()), 0, address(m.space), uintptr(m.image.fileSize), readWrite, unix.MAP_PRIVATE|unix.MAP_FIXED)
+	if err != nil {
+		m.free()
+	}
+	return err
+}
+
+func (m *mappedMemory) grow(size int) []byte {
+	if size > len(m.space) && !m.move(int(min(4*int64(size), math.MaxInt32&^(bundle.PageSize-1)))) && !m.move(size) {
+		return nil
+	}
+	return m.space[:size:size]
+}
+
+// move puts the memory in a larger space. It copies only the image's part, which is small, so that
+// there is one step that can fail, and the memory is whole if it does.
+func (m *mappedMemory) move(size int) bool {
+	space, err := reserve(size)
+	if err != nil {
+		return false
+	}
+	split := m.image.fileSize
+	if remap(m.space[split:], space[split:]) != nil {
+		unmap(space)
+		return false
+	}
+	copy(space, m.space[:split])
+	unmap(m.space[:split])
+	m.space, m.moved = space, true
+	_ = unix.Madvise(space[split:], unix.MADV_HUGEPAGE) // only a hint, which spares most page faults
+	return true
+}
+
+func (m *mappedMemory) reset() []byte {
+	if m.moved {
+		if m.free(); m.mapImage() != nil {
+			return nil
+		}
+	} else if unix.Madvise(m.space, unix.MADV_DONTNEED) != nil {
+		return nil
+	}
+	return m.grow(int(m.image.Size))
+}
+
+func (m *mappedMemory) free() {
+	unmap(m.space)
+	m.space = nil
+}

@@ -1,0 +1,59 @@
+package wasm
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/tetratelabs/wazero/api"
+)
+
+const (
+	// freeStack is the stack that baseFootprint covers, and that a warm instance may keep.
+	freeStack = 256 << 10
+	// maxStack is the most that may be allocated. wazero doubles its stack, from 10 KiB.
+	maxStack = 12 << 20
+)
+
+// callStack is an exported function with the stack that wazero runs it on. That stack is host
+// memory, which wazero lets grow to 100 MB, and neither reports nor can be told to bound.
+//
+// So it is read by reflection at each yield. The alternative, a count kept by the guest, slows
+// every call and can only guess at the size of a frame. The meter charges a call by the size of
+// its function, so the stack grows little between two yields.
+type callStack struct {
+	function api.Function
+	memory   reflect.Value
+	paid     int64
+}
+
+func newCallStack(module api.Module, export string) (*callStack, error) {
+	function := module.ExportedFunction(export)
+	if function == nil {
+		return nil, fmt.Errorf("the module does not export %s", export)
+	}
+	s := &callStack{function: function, paid: freeStack}
+	if engine := reflect.Indirect(reflect.ValueOf(function)); engine.Kind() == reflect.Struct {
+		s.memory = engine.FieldByName("stack")
+	}
+	if s.memory.Kind() != reflect.Slice {
+		return nil, errors.New("cannot bound the call stack with this version of wazero: use the one in nacre's go.mod")
+	}
+	return s, nil
+}
+
+func (s *callStack) size() int64 { return int64(s.memory.Cap()) }
+func (s *callStack) grown() bool { return s.size() > freeStack }
+
+// account charges p for the stack's growth: twice, for the smaller stacks that are now garbage.
+func (s *callStack) account(p Process) error {
+	size := s.size()
+	if size > maxStack {
+		return ErrStackOverflow
+	}
+	if size > s.paid {
+		p.Charge(2 * (size - s.paid))
+		s.paid = size
+	}
+	return nil
+}
