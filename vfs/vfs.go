@@ -12,8 +12,10 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/nacre-sh/nacre/internal/fsys"
+	"github.com/nacre-sh/nacre/vfs/internal/guarded"
 	"github.com/nacre-sh/nacre/vfs/internal/host"
 	"github.com/nacre-sh/nacre/vfs/internal/tree"
+	"github.com/nacre-sh/nacre/vfs/internal/volume"
 )
 
 // Mount puts a host directory or an [afero.Fs] at a path in the sandbox. Set one of HostDir and FS.
@@ -22,14 +24,14 @@ type Mount struct {
 	Path string
 	// HostDir is a directory of the host.
 	HostDir string
-	// FS is any afero file system.
+	// FS is any afero file system. It is called by one goroutine at a time, and never closed.
 	FS afero.Fs
 	// ReadOnly refuses writes whatever the profile.
 	ReadOnly bool
 }
 
 // NewTree builds the tree of a Shell. It is for package interp: other programs cannot name its types.
-func NewTree(mounts []Mount, cfg fsys.Config) (fsys.Tree, error) {
+func NewTree(mounts []Mount, cfg fsys.Config) (fsys.Store, error) {
 	opened := make([]tree.Mount, 0, len(mounts))
 	for _, m := range mounts {
 		next, err := m.open(opened)
@@ -55,10 +57,10 @@ func (m Mount) open(earlier []tree.Mount) (opened tree.Mount, err error) {
 	case (m.HostDir == "") == (m.FS == nil):
 		err = errors.New("set one of HostDir and FS")
 	case m.FS != nil:
-		err = errors.ErrUnsupported
+		opened.Volume, opened.InMemory, err = guarded.OpenAfero(m.FS, dev)
 	default:
 		if opened.Volume, err = host.Open(m.HostDir, dev); err != nil {
-			err = &fs.PathError{Op: "open", Path: m.HostDir, Err: err}
+			err = &fs.PathError{Op: "open", Path: m.HostDir, Err: volume.HostError(err)}
 		}
 	}
 	return opened, err

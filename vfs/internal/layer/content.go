@@ -20,7 +20,8 @@ type chunk struct {
 	shared bool   // with a fork, so it must be copied before a write
 }
 
-func (c *content) readAt(b []byte, offset int64) int {
+// ReadAt is short at the end of the file, and never fails.
+func (c *content) ReadAt(b []byte, offset int64) (int, error) {
 	b = b[:min(int64(len(b)), max(c.size-offset, 0))]
 	for rest := b; len(rest) > 0; {
 		index, start := offset/chunkSize, int(offset%chunkSize)
@@ -32,7 +33,7 @@ func (c *content) readAt(b []byte, offset int64) int {
 		clear(part[n:])
 		rest, offset = rest[len(part):], offset+int64(len(part))
 	}
-	return len(b)
+	return len(b), nil
 }
 
 func (c *content) writeAt(b []byte, offset int64) {

@@ -112,7 +112,7 @@ func (f *file) ReadAt(b []byte, offset int64) (int, error) {
 	case n != nil && n.mode.IsDir():
 		return 0, abi.EISDIR
 	case n != nil && !n.borrowed:
-		return n.content.readAt(b, offset), nil
+		return n.content.ReadAt(b, offset)
 	case f.lower == nil:
 		return 0, abi.EBADF
 	}

@@ -222,11 +222,9 @@ func (s *state) merge(dir *inode, lower []abi.DirEntry, stat bool) []abi.DirEntr
 			entries = append(entries, s.entry(name, child, stat))
 		}
 	}
-	slices.SortFunc(entries[firstNew:], byName)
+	slices.SortFunc(entries[firstNew:], volume.ByName)
 	return entries
 }
-
-func byName(a, b abi.DirEntry) int { return strings.Compare(a.Name, b.Name) }
 
 func (s *state) entry(name string, n *inode, stat bool) abi.DirEntry {
 	e := abi.DirEntry{Name: name, Type: n.mode.Type()}

@@ -14,6 +14,11 @@ const unbounded = 1 << 38
 // cost is an amount of quota.
 type cost struct{ bytes, entries int64 }
 
+func (c *cost) add(more cost) {
+	c.bytes += more.bytes
+	c.entries += more.entries
+}
+
 // Quota bounds what several layers hold between them.
 type Quota struct {
 	limit    cost
@@ -39,8 +44,7 @@ func (q *Quota) charge(c cost) error {
 	q.mu.Lock()
 	fits := c.bytes <= q.limit.bytes-q.used.bytes && c.entries <= q.limit.entries-q.used.entries
 	if fits {
-		q.used.bytes += c.bytes
-		q.used.entries += c.entries
+		q.used.add(c)
 	}
 	q.mu.Unlock()
 	if fits {

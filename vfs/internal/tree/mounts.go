@@ -18,6 +18,8 @@ type Mount struct {
 	Path     string
 	Volume   volume.Volume
 	ReadOnly bool
+	// InMemory says that the volume holds its files in this process, so its growth needs a bound.
+	InMemory bool
 }
 
 // Device numbers. They leave the low 32 bits to the host's.
@@ -33,7 +35,7 @@ const (
 // MountDev returns the device number for the mount at index in the list given to New.
 func MountDev(index int) uint64 { return firstMountDev + uint64(index)<<32 }
 
-// Tree is an [fsys.Tree]. Its mounts never change, so it needs no lock of its own.
+// Tree is an [fsys.Store]. Its mounts never change, so it needs no lock of its own.
 type Tree struct {
 	cfg    fsys.Config
 	mounts []Mount // as given, for a fork
@@ -72,7 +74,9 @@ func New(mounts []Mount, cfg fsys.Config) *Tree {
 	for i := range mounts {
 		mounts[i].Volume = &shared{Volume: mounts[i].Volume}
 	}
-	return build(mounts, cfg)
+	t := build(mounts, cfg)
+	t.makeAncestors()
+	return t
 }
 
 func build(mounts []Mount, cfg fsys.Config) *Tree {
@@ -86,6 +90,8 @@ func build(mounts []Mount, cfg fsys.Config) *Tree {
 			p.volume = volume.ReadOnly{Reader: m.Volume}
 		case cfg.Writes == fsys.Overlay:
 			p.mountLayer(layer.NewOverlay(quota, MountDev(i), m.Volume))
+		case m.InMemory:
+			p.volume = layer.Meter(m.Volume, quota)
 		default:
 			p.volume = m.Volume
 		}
@@ -98,11 +104,9 @@ func build(mounts []Mount, cfg fsys.Config) *Tree {
 func (t *Tree) mountSystem(quota *layer.Quota) {
 	if p := t.pointAt(abi.TempDir); p.volume == nil {
 		p.mountLayer(layer.New(quota, tempDev, 0o1777))
-		p.makeAncestors(p)
 	}
 	if p := t.pointAt(abi.HomeDir); p.volume == nil {
 		p.mountLayer(layer.New(quota, homeDev, 0o755))
-		p.makeAncestors(p)
 	}
 	if p := t.pointAt("/dev"); p.volume == nil {
 		p.volume = devices{volume.ReadOnly{Reader: deviceDir{devicesDev}}}
@@ -123,14 +127,22 @@ func (t *Tree) mountSystem(quota *layer.Quota) {
 
 func (p *point) mountLayer(l *layer.Layer) { p.volume, p.layer = l, l }
 
-// makeAncestors makes real directories in p's volume on the way to the mounts below from, so that
-// all of /tmp can be written. Where the quota forbids one, its stand-in serves.
-func (p *point) makeAncestors(from *point) {
-	for _, child := range from.children {
-		if child.volume == nil && p.volume.Mkdir(p.relative(child.name), 0o755) == nil {
-			p.makeAncestors(child)
+// makeAncestors makes real directories on the way to any mount below /tmp or the home directory, so
+// that all of those can be written. Where one cannot be made, its stand-in serves.
+func (t *Tree) makeAncestors() {
+	for _, p := range t.points {
+		if mount := p.mount(); mount != nil && mount != p && mount.layer != nil && !mount.layer.IsOverlay() {
+			_ = mount.layer.Mkdir(mount.relative(p.name), 0o755)
 		}
 	}
+}
+
+// mount returns the nearest point at or above p that has a volume, or nil.
+func (p *point) mount() *point {
+	for p != nil && p.volume == nil {
+		p = p.parent
+	}
+	return p
 }
 
 func (t *Tree) newPoint(parent *point, name string) *point {
@@ -192,10 +204,7 @@ func (t *Tree) locate(name string) place {
 	if len(name) == len(p.name) {
 		exact = p
 	}
-	mount := p
-	for mount != nil && mount.volume == nil {
-		mount = mount.parent
-	}
+	mount := p.mount()
 	if mount == p || mount != nil && isDir(mount.volume, mount.relative(p.name)) {
 		return place{mount.volume, mount.relative(name), name, mount, exact}
 	}
@@ -209,8 +218,7 @@ func isDir(v volume.Volume, name string) bool {
 
 // withPoints puts the points below p into the listing of p's directory.
 func (t *Tree) withPoints(p *point, entries []abi.DirEntry, stat bool) []abi.DirEntry {
-	byName := func(a, b abi.DirEntry) int { return strings.Compare(a.Name, b.Name) }
-	sorted := slices.IsSortedFunc(entries, byName)
+	sorted := slices.IsSortedFunc(entries, volume.ByName)
 	for _, child := range p.children {
 		at := t.locate(child.name)
 		e := describe(p.relative(child.name), stat, func() (abi.Stat, error) { return at.Lstat(at.name) })
@@ -221,7 +229,7 @@ func (t *Tree) withPoints(p *point, entries []abi.DirEntry, stat bool) []abi.Dir
 		}
 	}
 	if sorted {
-		slices.SortFunc(entries, byName)
+		slices.SortFunc(entries, volume.ByName)
 	}
 	return entries
 }

@@ -56,3 +56,13 @@ func Errno(err error) error {
 	}
 	return abi.EIO
 }
+
+// HostError reverses Errno, for callers that test an error as they would one from package os.
+func HostError(err error) error {
+	for _, pair := range errnos {
+		if err == pair.sandbox {
+			return pair.host
+		}
+	}
+	return err
+}

@@ -21,3 +21,11 @@ func (s *Stream) Read(b []byte) (int, error) {
 	}
 	return n, err
 }
+
+// Sync puts a file's bytes on its disk, if it has one.
+func Sync(f fsys.File) error {
+	if disk, ok := f.(interface{ Sync() error }); ok {
+		return disk.Sync()
+	}
+	return nil
+}

@@ -74,3 +74,11 @@ func Below(name, dir string) bool {
 
 // Blocks returns the Stat.Blocks of size bytes.
 func Blocks(size int64) int64 { return (size + BlockSize - 1) / BlockSize * (BlockSize / 512) }
+
+// ValidElement reports whether a directory can have an entry of this name.
+func ValidElement(name string) bool {
+	return name != "" && name != "." && name != ".." && !strings.ContainsAny(name, "/\x00")
+}
+
+// ByName orders entries by name.
+func ByName(a, b abi.DirEntry) int { return strings.Compare(a.Name, b.Name) }

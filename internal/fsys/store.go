@@ -1,0 +1,42 @@
+package fsys
+
+import (
+	"io"
+	"io/fs"
+	"strings"
+)
+
+// Store is a Tree as its Shell sees it: one whose files in memory can also be reviewed, copied and
+// saved. None of these calls may overlap with Close.
+type Store interface {
+	Tree
+
+	// Changes lists, by path, where the overlays differ from their mounts as those are now.
+	Changes() ([]Change, error)
+	// WritePatch writes the changes as a patch for "git apply".
+	WritePatch(w io.Writer) error
+	// Apply makes all the changes in the mounts, or none. Its error may hold a *Conflict.
+	Apply() error
+	// Discard drops the changes.
+	Discard()
+
+	// Fork returns a copy with the same mounts, its own quota, and its own Config.OnQuota.
+	Fork(onQuota func()) (Store, error)
+	// Save writes a snapshot of state and of the files in memory.
+	Save(w io.Writer, state []byte) error
+	// Load fills a new Store from a snapshot, and returns its state, of at most maxState bytes.
+	// After an error the Store is only fit to close.
+	Load(r io.Reader, maxState int64) (state []byte, err error)
+}
+
+// Change is a path at which an overlay differs from its mount.
+type Change struct {
+	Path           string
+	Added, Deleted bool
+	Mode           fs.FileMode // the new one, unless Deleted
+}
+
+// Conflict lists the paths that changed in a mount after its overlay had changed them.
+type Conflict struct{ Paths []string }
+
+func (c *Conflict) Error() string { return "changed on disk: " + strings.Join(c.Paths, ", ") }

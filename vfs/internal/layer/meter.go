@@ -1,0 +1,192 @@
+package layer
+
+import (
+	"math"
+	"sync"
+
+	"github.com/nacre-sh/nacre/internal/abi"
+	"github.com/nacre-sh/nacre/internal/fsys"
+	"github.com/nacre-sh/nacre/vfs/internal/volume"
+)
+
+// meter charges a quota for what is added to an afero.MemMapFs, which has neither links nor a bound.
+// Such a file keeps its memory when it shrinks, so a charge lasts until the file is gone.
+type meter struct {
+	volume.Volume
+	quota *Quota
+
+	mu    sync.Mutex
+	bills map[uint64]*bill // by inode number
+}
+
+type bill struct {
+	ino     uint64
+	paid    cost
+	size    int64 // the most that the file is known to have held
+	opens   int
+	removed bool
+}
+
+// Meter returns v, with its growth charged to quota.
+func Meter(v volume.Volume, quota *Quota) volume.Volume {
+	return &meter{Volume: v, quota: quota, bills: make(map[uint64]*bill)}
+}
+
+func (m *meter) billFor(st *abi.Stat) *bill {
+	b := m.bills[st.Ino]
+	if b == nil {
+		b = &bill{ino: st.Ino, size: st.Size}
+		m.bills[st.Ino] = b
+	}
+	return b
+}
+
+// settle drops a bill that is no longer needed, and refunds it.
+func (m *meter) settle(b *bill) {
+	if b.opens == 0 && (b.removed || b.paid == cost{}) {
+		m.quota.refund(b.paid)
+		delete(m.bills, b.ino)
+	}
+}
+
+// naming runs a call that gives a file a new name. MemMapFs keeps the whole of it.
+func (m *meter) naming(name string, call func() error) error {
+	price := entryCost(name)
+	if err := m.quota.charge(price); err != nil {
+		return err
+	}
+	if err := call(); err != nil {
+		m.quota.refund(price)
+		return err
+	}
+	if st, err := m.Lstat(name); err == nil {
+		m.billFor(&st).paid.add(price)
+	}
+	return nil
+}
+
+// removing runs a call that takes away any file at name.
+func (m *meter) removing(name string, call func() error) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	st, missing := m.Lstat(name)
+	err := call()
+	if b := m.bills[st.Ino]; b != nil && missing == nil && err == nil {
+		b.removed = true
+		m.settle(b)
+	}
+	return err
+}
+
+func (m *meter) Mkdir(name string, perm abi.Mode) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if err := volume.CheckAbsent(m, name); err != nil {
+		return err
+	}
+	return m.naming(name, func() error { return m.Volume.Mkdir(name, perm) })
+}
+
+func (m *meter) Unlink(name string) error {
+	return m.removing(name, func() error { return m.Volume.Unlink(name) })
+}
+
+func (m *meter) Rmdir(name string) error {
+	return m.removing(name, func() error { return m.Volume.Rmdir(name) })
+}
+
+func (m *meter) Rename(from, to string) error {
+	if from == to {
+		return m.Volume.Rename(from, to)
+	}
+	return m.removing(to, func() error { return m.Volume.Rename(from, to) })
+}
+
+func (m *meter) Open(name string, flags abi.OpenFlags, perm abi.Mode) (fsys.File, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	var f fsys.File
+	open := func() (err error) {
+		f, err = m.Volume.Open(name, flags, perm)
+		return err
+	}
+	_, err := m.Lstat(name)
+	if err == abi.ENOENT && flags&abi.OpenCreate != 0 {
+		err = m.naming(name, open)
+	} else {
+		err = open()
+	}
+	if err != nil {
+		return nil, err
+	}
+	st, err := f.Stat()
+	if err != nil {
+		f.Close()
+		return nil, err
+	}
+	b := m.billFor(&st)
+	b.opens++
+	return &meteredFile{f, m, b}, nil
+}
+
+type meteredFile struct {
+	fsys.File
+	meter *meter
+	bill  *bill
+}
+
+// reach pays for the file to grow to offset+size. The caller holds the lock.
+func (f *meteredFile) reach(offset int64, size int) error {
+	if offset > math.MaxInt64-int64(size) {
+		return abi.EFBIG
+	}
+	growth := max(offset+int64(size), f.bill.size) - f.bill.size
+	err := f.meter.quota.charge(cost{bytes: growth})
+	if err == nil {
+		f.bill.size += growth
+		f.bill.paid.bytes += growth
+	}
+	return err
+}
+
+func (f *meteredFile) WriteAt(b []byte, offset int64) (int, error) {
+	f.meter.mu.Lock()
+	defer f.meter.mu.Unlock()
+	if err := f.reach(offset, len(b)); err != nil {
+		return 0, err
+	}
+	return f.File.WriteAt(b, offset)
+}
+
+func (f *meteredFile) Append(b []byte) (int, int64, error) {
+	f.meter.mu.Lock()
+	defer f.meter.mu.Unlock()
+	st, err := f.Stat()
+	if err == nil {
+		err = f.reach(st.Size, len(b))
+	}
+	if err != nil {
+		return 0, 0, err
+	}
+	return f.File.Append(b)
+}
+
+func (f *meteredFile) Truncate(size int64) error {
+	f.meter.mu.Lock()
+	defer f.meter.mu.Unlock()
+	if err := f.reach(size, 0); err != nil {
+		return err
+	}
+	return f.File.Truncate(size)
+}
+
+func (f *meteredFile) Close() error {
+	f.meter.mu.Lock()
+	defer f.meter.mu.Unlock()
+	err := f.File.Close()
+	if err == nil {
+		f.bill.opens--
+		f.meter.settle(f.bill)
+	}
+	return err
+}

@@ -1,0 +1,178 @@
+package tree
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/nacre-sh/nacre/internal/abi"
+	"github.com/nacre-sh/nacre/internal/fsys"
+	"github.com/nacre-sh/nacre/internal/wire"
+	"github.com/nacre-sh/nacre/vfs/internal/layer"
+	"github.com/nacre-sh/nacre/vfs/internal/review"
+	"github.com/nacre-sh/nacre/vfs/internal/snapshot"
+	"github.com/nacre-sh/nacre/vfs/internal/volume"
+)
+
+// reviewing runs call with every overlay held still.
+func (t *Tree) reviewing(call func([]review.Overlay) error) error {
+	var overlays []review.Overlay
+	defer func() {
+		for _, o := range overlays {
+			o.Close()
+		}
+	}()
+	for _, p := range t.points {
+		if p.layer == nil || !p.layer.IsOverlay() {
+			continue
+		}
+		r, err := p.layer.Review()
+		if failure, ok := errors.AsType[*fs.PathError](err); ok {
+			failure.Path, failure.Err = path.Join("/", p.name, failure.Path), volume.HostError(failure.Err)
+			return failure
+		}
+		// Only a snapshot taken under other mounts has changes that a deeper mount covers.
+		r.Changes = slices.DeleteFunc(r.Changes, func(c layer.Change) bool {
+			return t.deepest(volume.Join(p.name, c.Name)).mount() != p && c.Name != ""
+		})
+		overlays = append(overlays, review.Overlay{Path: "/" + p.name, Review: r})
+	}
+	return call(overlays)
+}
+
+// Changes implements [fsys.Store].
+func (t *Tree) Changes() (changes []fsys.Change, err error) {
+	err = t.reviewing(func(overlays []review.Overlay) error {
+		for _, o := range overlays {
+			for _, c := range o.Changes {
+				changes = append(changes, fsys.Change{
+					Path: o.PathOf(c.Name), Added: c.Old.Mode == 0, Deleted: c.New.Mode == 0,
+					Mode: volume.FileMode(cmp.Or(c.New.Mode, c.Old.Mode)),
+				})
+			}
+		}
+		return nil
+	})
+	slices.SortFunc(changes, func(a, b fsys.Change) int { return strings.Compare(a.Path, b.Path) })
+	return changes, err
+}
+
+// WritePatch implements [fsys.Store].
+func (t *Tree) WritePatch(w io.Writer) error {
+	return t.onCopy(func(still *Tree) error {
+		return still.reviewing(func(overlays []review.Overlay) error { return review.WritePatch(w, overlays) })
+	})
+}
+
+// onCopy runs call on a fork, so that no lock of the tree is held while a caller's writer runs.
+func (t *Tree) onCopy(call func(*Tree) error) error {
+	still, err := t.fork(fsys.Config{Writes: t.cfg.Writes})
+	if err != nil {
+		return err
+	}
+	defer still.Close()
+	return call(still)
+}
+
+// Apply implements [fsys.Store].
+func (t *Tree) Apply() error { return t.reviewing(review.Apply) }
+
+// Discard implements [fsys.Store].
+func (t *Tree) Discard() {
+	for _, p := range t.points {
+		if p.layer != nil && p.layer.IsOverlay() {
+			p.layer.Discard()
+		}
+	}
+}
+
+// Fork implements [fsys.Store].
+func (t *Tree) Fork(onQuota func()) (fsys.Store, error) {
+	cfg := t.cfg
+	cfg.OnQuota = onQuota
+	fork, err := t.fork(cfg)
+	if err != nil {
+		return nil, err
+	}
+	return fork, nil
+}
+
+func (t *Tree) fork(cfg fsys.Config) (*Tree, error) {
+	fork := build(t.mounts, cfg)
+	for i, p := range fork.points {
+		if p.layer == nil {
+			continue
+		}
+		if err := p.layer.CopyFrom(t.points[i].layer); err != nil {
+			fork.Close()
+			return nil, err
+		}
+	}
+	return fork, nil
+}
+
+// Save implements [fsys.Store]. After the state comes each layer that holds anything, behind a
+// record with its path and kind. An empty path ends the list.
+func (t *Tree) Save(out io.Writer, state []byte) error {
+	return t.onCopy(func(still *Tree) error {
+		w := snapshot.NewWriter(out, snapshot.Version)
+		w.Blob(state)
+		for _, p := range still.points {
+			if p.layer != nil && !p.layer.Pristine() {
+				w.Record(func(e *wire.Encoder) { e.String("/" + p.name); e.Bool(p.layer.IsOverlay()) })
+				p.layer.Save(w)
+			}
+		}
+		w.Record(func(e *wire.Encoder) { e.String(""); e.Bool(false) })
+		return w.Close()
+	})
+}
+
+// Load implements [fsys.Store].
+func (t *Tree) Load(in io.Reader, maxState int64) ([]byte, error) {
+	r := snapshot.NewReader(in)
+	state, fits := r.Blob(maxState)
+	if !fits {
+		r.Fail(errors.New("the snapshot's variables and functions exceed the memory limit: raise it in the policy"))
+	}
+	for _, p := range t.points {
+		if p.layer != nil {
+			p.layer.Discard()
+		}
+	}
+	for t.loadLayer(r) {
+	}
+	t.makeAncestors()
+	err := r.Close()
+	if err == abi.ENOSPC {
+		err = fmt.Errorf("the snapshot's files exceed the limit on files in memory: raise it in the policy: %w", volume.HostError(err))
+	}
+	return state, err
+}
+
+// loadLayer reports whether more may follow.
+func (t *Tree) loadLayer(r *snapshot.Reader) bool {
+	var at string
+	var overlay bool
+	r.Record(func(d *wire.Decoder) { at, overlay = d.String(), d.Bool() })
+	if at == "" || r.Err() != nil {
+		return false
+	}
+	switch p := t.deepest(at[1:]); {
+	case "/"+p.name == at && p.layer != nil && p.layer.IsOverlay() == overlay:
+		if !p.layer.Pristine() {
+			r.Fail(snapshot.ErrDamaged)
+		}
+		p.layer.Load(r)
+	case overlay:
+		r.Fail(fmt.Errorf("the snapshot has changes to a mount at %q: restore it with a writable mount there, under the overlay profile", at))
+	default:
+		r.Fail(fmt.Errorf("the snapshot has files in %q: restore it without a mount there", at))
+	}
+	return true
+}
