@@ -39,7 +39,7 @@ type Shell struct {
 	env    []string
 	dir    string
 
-	tree   fsys.Tree
+	tree   fsys.Store
 	pool   *pool
 	kernel *kernel.Kernel
 
@@ -52,10 +52,16 @@ type Shell struct {
 
 // NewShell returns a Shell, which must be closed.
 func (e *Engine) NewShell(ctx context.Context, config ShellConfig) (*Shell, error) {
-	return e.newShell(ctx, config, func(c fsys.Config) (fsys.Tree, error) { return vfs.NewTree(config.Mounts, c) })
+	return e.newShell(ctx, config, func(c fsys.Config) (fsys.Store, []byte, error) {
+		tree, err := vfs.NewTree(config.Mounts, c)
+		return tree, nil, err
+	})
 }
 
-func (e *Engine) newShell(ctx context.Context, config ShellConfig, newTree func(fsys.Config) (fsys.Tree, error)) (*Shell, error) {
+// origin gives a new Shell its files, and the state that it goes on from, if any.
+type origin func(fsys.Config) (tree fsys.Store, state []byte, err error)
+
+func (e *Engine) newShell(ctx context.Context, config ShellConfig, from origin) (*Shell, error) {
 	if err := cmp.Or(ctx.Err(), config.Policy.Validate()); err != nil {
 		return nil, err
 	}
@@ -67,7 +73,7 @@ func (e *Engine) newShell(ctx context.Context, config ShellConfig, newTree func(
 		engine: e, config: config, limits: config.Policy.Limits.WithDefaults(), env: env,
 		turn: make(chan struct{}, 1), closed: make(chan struct{}),
 	}
-	if s.tree, err = newTree(s.treeConfig()); err != nil {
+	if s.tree, s.state, err = from(s.treeConfig()); err != nil {
 		return nil, err
 	}
 	s.pool = e.backend.newPool()
