@@ -1,0 +1,197 @@
+package shell
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/nacre-sh/nacre/internal/abi"
+	"github.com/nacre-sh/nacre/interp/internal/shell/words"
+)
+
+// builtin runs a builtin command and returns its status. The Runner's own work on its private
+// state, bypass its handlers, or word their errors in another way.
+type builtin func(*call) int
+
+func builtinFor(name string) builtin {
+	switch name {
+	case ":", "true":
+		return func(*call) int { return 0 }
+	case "false":
+		return func(*call) int { return 1 }
+	case "[", "test":
+		return builtinTest
+	case "break", "continue":
+		return builtinBreak
+	case "cd":
+		return builtinCd
+	case "declare", "typeset", "local", "export", "readonly":
+		return builtinDeclare
+	case "echo":
+		return builtinEcho
+	case "eval":
+		return builtinEval
+	case "exit":
+		return builtinExit
+	case "printf":
+		return builtinPrintf
+	case "pwd":
+		return builtinPwd
+	case "read":
+		return builtinRead
+	case "return":
+		return builtinReturn
+	case "set":
+		return builtinSet
+	case "shift":
+		return builtinShift
+	case "shopt":
+		return builtinShopt
+	case "unset":
+		return builtinUnset
+	}
+	return nil
+}
+
+func (c *call) runBuiltin(run builtin) int {
+	status := run(c)
+	if !c.flush() {
+		return 1
+	}
+	return status
+}
+
+func (c *call) print(pieces ...string) {
+	for _, piece := range pieces {
+		c.out = append(c.out, piece...)
+	}
+}
+
+// Write implements io.Writer for standard output.
+func (c *call) Write(b []byte) (int, error) {
+	if c.out = append(c.out, b...); len(c.out) > pipeCapacity && !c.flush() {
+		return 0, abi.EIO
+	}
+	return len(b), nil
+}
+
+// flush writes the builtin's output. A closed pipe ends the shell, as SIGPIPE would.
+func (c *call) flush() bool {
+	if len(c.out) == 0 || c.capturing {
+		return true
+	}
+	_, err := c.k.Write(abi.Stdout, c.out)
+	if c.out = c.out[:0]; cap(c.out) > 4*pipeCapacity {
+		c.out = nil
+	}
+	if _, trapped := c.traps.actions[trapID(abi.SIGPIPE)]; err == abi.EPIPE && !trapped {
+		c.exit(abi.ExitBrokenPipe)
+	} else if err != nil {
+		c.fail("write error: " + err.Error())
+	}
+	return err == nil
+}
+
+// fail prints a message after the builtin's name, and returns 1.
+func (c *call) fail(message string) int {
+	c.flush()
+	c.Warn(c.name + ": " + message)
+	return 1
+}
+
+// usage prints any message and the synopsis, and returns 2.
+func (c *call) usage(message, synopsis string) int {
+	if message != "" {
+		c.fail(message)
+	}
+	c.write(abi.Stderr, c.name+": usage: "+c.name+" "+synopsis+"\n")
+	return 2
+}
+
+func (c *call) badName(name string) int { return c.fail("`" + name + "': not a valid identifier") }
+
+// flags are the options that a builtin was given.
+type flags struct {
+	letters string
+	values  []string // by position in letters
+}
+
+func (f *flags) has(letter byte) bool { return strings.IndexByte(f.letters, letter) >= 0 }
+
+// value returns the last argument given to an option.
+func (f *flags) value(letter byte) (string, bool) {
+	if i := strings.LastIndexByte(f.letters, letter); i >= 0 {
+		return f.values[i], true
+	}
+	return "", false
+}
+
+// parseFlags takes the options off the arguments. In spec, a colon follows a letter that has a value.
+func (c *call) parseFlags(spec, synopsis string) (f flags, ok bool) {
+	for len(c.args) > 0 && len(c.args[0]) > 1 && c.args[0][0] == '-' {
+		cluster := c.args[0][1:]
+		if c.args = c.args[1:]; cluster == "-" {
+			break
+		}
+		for cluster != "" {
+			letter, value := cluster[:1], ""
+			cluster = cluster[1:]
+			at := strings.Index(spec, letter)
+			switch {
+			case at < 0 || letter == ":":
+				c.usage("-"+letter+": invalid option", synopsis)
+				return f, false
+			case !strings.HasPrefix(spec[at+1:], ":"):
+			case cluster != "":
+				value, cluster = cluster, ""
+			case len(c.args) > 0:
+				value, c.args = c.args[0], c.args[1:]
+			default:
+				c.usage("-"+letter+": option requires an argument", synopsis)
+				return f, false
+			}
+			f.letters, f.values = f.letters+letter, append(f.values, value)
+		}
+	}
+	return f, true
+}
+
+// skipDashes takes a leading -- off the arguments.
+func (c *call) skipDashes() {
+	if len(c.args) > 0 && c.args[0] == "--" {
+		c.args = c.args[1:]
+	}
+}
+
+// parseInteger reads a decimal number, with any blanks around it.
+func parseInteger(text string) (int64, bool) {
+	n, err := strconv.ParseInt(strings.Trim(text, " \t\n"), 10, 64)
+	return n, err == nil
+}
+
+// numericOperand reads the one number that exit, return, break and shift may have. More than one
+// abandons the line.
+func (c *call) numericOperand(fallback int64) (n int64, ok bool) {
+	if c.skipDashes(); len(c.args) == 0 {
+		return fallback, true
+	}
+	if n, ok = parseInteger(c.args[0]); !ok {
+		c.fail(c.args[0] + ": numeric argument required")
+	} else if ok = len(c.args) == 1; !ok {
+		c.fail("too many arguments")
+		if c.abandon(); c.invocation == 'c' {
+			c.flow = exiting
+		}
+	}
+	return n, ok
+}
+
+// setVariable assigns to a variable or an element that an argument names.
+func (c *call) setVariable(name, value string) bool {
+	ref, valid := words.ParseRef(name)
+	if !valid {
+		c.badName(name)
+		return false
+	}
+	c.x.Set(ref, value)
+	return !c.complain("")
+}

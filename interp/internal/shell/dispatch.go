@@ -1,0 +1,157 @@
+package shell
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/nacre-sh/nacre/internal/abi"
+	"github.com/nacre-sh/nacre/internal/guest/printf"
+)
+
+// call is a command whose words have been expanded.
+type call struct {
+	*shell
+	name string
+	args []string // those that options has not taken
+	argv []string // with the name
+	from *simple
+	mark int // the length of saved before the command's redirections
+}
+
+// dispatch runs a function, a builtin or a program.
+func (sh *shell) dispatch(c call) int {
+	if f := sh.functions[c.name]; f != nil {
+		return sh.callFunction(c.name, f, c.args)
+	}
+	return c.runCommand()
+}
+
+// shifted returns the command that the arguments of c make up.
+func (c *call) shifted() call {
+	return call{shell: c.shell, name: c.args[0], args: c.args[1:], argv: c.args, from: c.from, mark: c.mark}
+}
+
+// runCommand runs a builtin or a program.
+func (c call) runCommand() int {
+	if run := builtinFor(c.name); run != nil {
+		return c.runBuiltin(run)
+	}
+	cmd := &abi.Command{Args: c.argv}
+	if c.from.last && c.inner == nil && !c.traps.any() && len(c.readers) == 0 {
+		return c.replaceWith(cmd)
+	}
+	return c.runChild(cmd)
+}
+
+func (sh *shell) runChild(cmd *abi.Command) int {
+	started := sh.spawn(cmd)
+	sh.await(&started)
+	sh.reportSignal(started)
+	return started.status.Code
+}
+
+// child is a process that the shell has started.
+type child struct {
+	pid    abi.PID // 0 if it could not start
+	status abi.Status
+	ended  bool
+}
+
+func (sh *shell) spawn(cmd *abi.Command) child {
+	sh.completeCommand(cmd)
+	pid, err := sh.k.Spawn(cmd)
+	if err != nil {
+		return child{status: abi.Status{Code: sh.cannotRun(cmd, err)}, ended: true}
+	}
+	return child{pid: pid}
+}
+
+// replaceWith hands the process over to a program.
+func (sh *shell) replaceWith(cmd *abi.Command) int {
+	sh.completeCommand(cmd)
+	if err := sh.k.Exec(cmd); err != nil {
+		return sh.cannotRun(cmd, err)
+	}
+	sh.replaced, sh.traps = true, trapTable{}
+	sh.exit(0)
+	return 0
+}
+
+func (sh *shell) completeCommand(cmd *abi.Command) {
+	if cmd.Env == nil {
+		cmd.Env = sh.environment()
+	}
+	if cmd.SearchPath == "" {
+		cmd.SearchPath = sh.searchPath()
+	}
+}
+
+func (sh *shell) cannotRun(cmd *abi.Command, err error) int {
+	name := cmp.Or(cmd.Name, cmd.Args[0])
+	switch {
+	case err == abi.ENOENT && !strings.Contains(name, "/"):
+		sh.Warn(quoteUnprintable(name) + ": command not found")
+	case err == abi.ENOENT && sh.k.Access(name, 0) == nil:
+		sh.Warn(name + ": cannot execute: required file not found")
+	case err == abi.ENOEXEC:
+		sh.Warn(name + ": cannot execute binary file: " + err.Error())
+	case err == abi.EAGAIN:
+		sh.Warn("fork: " + err.Error())
+	default:
+		sh.Warn(name + ": " + err.Error())
+	}
+	if err == abi.ENOENT {
+		return abi.ExitNotFound
+	}
+	return abi.ExitRefused
+}
+
+func quoteUnprintable(text string) string {
+	if printf.NeedsANSIQuotes(text, false) {
+		return printf.QuoteANSI(text, false)
+	}
+	return text
+}
+
+// await waits for a child to end.
+func (sh *shell) await(c *child) { _ = sh.collect(c, 0) }
+
+// collect waits for a child as flags say. The only error is EINTR.
+func (sh *shell) collect(c *child, flags abi.WaitFlags) error {
+	if c.ended {
+		return nil
+	}
+	if status, known := sh.ended[c.pid]; known {
+		c.status, c.ended = status, true
+		return nil
+	}
+	switch pid, status, err := sh.k.Wait(c.pid, flags); {
+	case err == abi.EINTR:
+		return err
+	case err != nil:
+		c.status.Code, c.ended = abi.ExitNotFound, true
+	case pid != 0:
+		c.status, c.ended = status, true
+	}
+	return nil
+}
+
+// reportSignal says that a signal ended a command in the foreground.
+func (sh *shell) reportSignal(c child) {
+	switch sig := c.status.Signal; sig {
+	case 0, abi.SIGINT, abi.SIGPIPE:
+	case abi.SIGTERM:
+		sh.write(abi.Stderr, describeSignal(sig)+"\n")
+	default:
+		sh.Warn(padLeft(strconv.Itoa(int(c.pid)), 5) + " " + padRight(describeSignal(sig), 24) + sh.command.text())
+	}
+}
+
+func padLeft(text string, width int) string {
+	return strings.Repeat(" ", max(0, width-len(text))) + text
+}
+
+func padRight(text string, width int) string {
+	return text + strings.Repeat(" ", max(0, width-len(text)))
+}

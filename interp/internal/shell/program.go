@@ -1,0 +1,129 @@
+package shell
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/nacre-sh/nacre/internal/abi"
+	"github.com/nacre-sh/nacre/interp/internal/shell/option"
+	"github.com/nacre-sh/nacre/interp/internal/shell/script"
+)
+
+// program is a parsed text, whose lines are compiled as they are reached.
+type program struct {
+	source *script.Source
+	lines  []*body
+}
+
+type textKey struct {
+	text string
+	line int
+}
+
+func (sh *shell) parse(text string, line int) *program {
+	source := script.Parse(text, line)
+	return &program{source, make([]*body, len(source.Lines))}
+}
+
+// parseCached is parse for text that is likely to come again: that of $( ), eval or a trap.
+func (sh *shell) parseCached(text string, line int) *program {
+	const maxCached, maxCachedLength = 64, 4 << 10
+	key := textKey{text, line}
+	p := sh.compiled[key]
+	if p != nil {
+		return p
+	}
+	if p = sh.parse(text, line); len(text) <= maxCachedLength {
+		if sh.compiled == nil || len(sh.compiled) == maxCached {
+			sh.compiled = map[textKey]*program{}
+		}
+		sh.compiled[key] = p
+	}
+	return p
+}
+
+// runScript runs the text that the shell was started for. With last, its final command may
+// replace the shell.
+func (sh *shell) runScript(text string, line int, last bool) {
+	p := sh.parse(text, line)
+	if sh.runLines(p, last) && p.source.Fault != nil {
+		label := ""
+		if sh.invocation == 'c' {
+			label = "-c: "
+		}
+		sh.reportFault(p.source.Fault, label)
+	}
+}
+
+// runProgram is runScript for any other text.
+func (sh *shell) runProgram(p *program, last bool) {
+	if sh.runLines(p, last) && p.source.Fault != nil {
+		sh.reportFault(p.source.Fault, "")
+	}
+}
+
+// runLines runs the lines before any syntax error, and reports whether it reached their end.
+func (sh *shell) runLines(p *program, last bool) bool {
+	for i := range p.lines {
+		if sh.options.Has(option.Verbose) {
+			text, _ := p.source.Extent(i)
+			sh.write(abi.Stderr, strings.TrimSuffix(text, "\n")+"\n")
+		}
+		if expanded := sh.expandAliases(p.source, i); expanded != nil {
+			for _, line := range expanded.Lines {
+				sh.runLine(compile(expanded, line, place{}))
+			}
+		} else {
+			if p.lines[i] == nil {
+				p.lines[i] = compile(p.source, p.source.Lines[i], place{last: last && i == len(p.lines)-1 && p.source.Fault == nil})
+			}
+			sh.runLine(p.lines[i])
+		}
+		if sh.flow != running {
+			return false
+		}
+	}
+	return true
+}
+
+// runLine runs a line. After an error that abandons it, only a subshell does not go on.
+func (sh *shell) runLine(line *body) {
+	if sh.flow == running {
+		sh.run(line)
+	}
+	if sh.flow != abandoning {
+		return
+	}
+	if sh.flow = running; sh.subshells > 0 || sh.options.Has(option.ErrExit) && sh.tested == 0 && !sh.interactive() {
+		sh.flow = exiting
+	}
+}
+
+func (sh *shell) reportFault(fault *script.Fault, label string) {
+	for i, message := range fault.Messages {
+		if !sh.interactive() {
+			sh.write(abi.Stderr, sh.sourceName()+": "+label+"line "+strconv.Itoa(fault.Line)+": "+message+"\n")
+		} else if i == 0 {
+			sh.Warn(message)
+		}
+	}
+	sh.status = 2
+}
+
+// evaluate runs the text of eval, source or a trap. label says which, in a syntax error.
+func (sh *shell) evaluate(p *program, label string) {
+	if sh.nesting >= maxCalls {
+		sh.tooDeep("eval and source", maxCalls)
+		return
+	}
+	if len(p.lines) == 0 {
+		sh.status = 0
+	}
+	line := sh.line
+	sh.nesting++
+	if sh.runLines(p, false) && p.source.Fault != nil {
+		sh.reportFault(p.source.Fault, label)
+	}
+	sh.nesting--
+	sh.line = line
+}

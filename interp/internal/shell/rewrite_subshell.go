@@ -1,0 +1,123 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/nacre-sh/nacre/internal/abi"
+	"github.com/nacre-sh/nacre/interp/internal/shell/script"
+)
+
+// subshell is a subshell that runs in its parent's process. The Runner's own would not undo
+// changes to the directory, the descriptors or the traps, nor run its EXIT trap.
+type subshell struct {
+	parent state
+	outer  *subshell
+	mark   int       // the length of saved when it began
+	kept   []savedFD // how to undo what exec did
+	// writers are the jobs that may still write to the output of a $( ).
+	writers *[]child
+}
+
+func rewriteSubshell(here located, cmd *syntax.Subshell) action {
+	source, stmts, line := here.source, cmd.Stmts, here.line()
+	text := source.Slice(script.Offset(cmd.Lparen)+1, script.Offset(cmd.Rparen))
+	if strings.HasPrefix(text, "(") && !strings.HasPrefix(source.Brief(stmts[0]), "((") {
+		// In ((a) | b) the parser was shown a mask.
+		if inner := script.Parse(text, line); inner.Fault == nil {
+			source, stmts = inner, slices.Concat(inner.Lines...)
+		}
+	}
+	commands := compile(source, stmts, place{})
+	return func(sh *shell) {
+		sh.line = line
+		var status int
+		if needsOwnProcess(text) {
+			status = sh.runForked(task{text: text, line: line})
+		} else {
+			status = sh.inSubshell(nil, func() { sh.run(commands) })
+		}
+		if sh.line = line; sh.trapping == 0 {
+			sh.command = here
+		}
+		sh.conclude(status)
+	}
+}
+
+// needsOwnProcess reports whether commands could tell that they share their parent's process.
+func needsOwnProcess(commands string) bool { return strings.Contains(commands, "BASHPID") }
+
+func (sh *shell) runForked(t task, files ...abi.Redirect) int {
+	started := sh.forkChild(t, files...)
+	sh.await(&started)
+	return started.status.Code
+}
+
+func (sh *shell) forkChild(t task, files ...abi.Redirect) child {
+	if pid := sh.fork(t, files...); pid != 0 {
+		return child{pid: pid}
+	}
+	return child{status: abi.Status{Code: abi.ExitRefused}, ended: true}
+}
+
+// becomeSubshell drops what a subshell does not inherit.
+func (sh *shell) becomeSubshell() {
+	sh.subshells++
+	sh.loops, sh.random, sh.ownsFunctions = 0, 0, false
+	sh.traps.inherited = true
+	sh.jobs = inheritJobs(sh.jobs)
+}
+
+// inSubshell runs commands with the given descriptors, undoes all they changed, and returns their
+// status.
+func (sh *shell) inSubshell(files []abi.Redirect, commands func()) int {
+	sub := &subshell{parent: sh.state, outer: sh.inner, mark: len(sh.saved)}
+	if sub.outer != nil {
+		sub.writers = sub.outer.writers
+	}
+	trapping, substituted := sh.trapping, sh.substituted
+	sh.inner, sh.trapping = sub, 0
+	sh.vars.Begin()
+	sh.becomeSubshell()
+	if sh.applyFiles(files) {
+		commands()
+		sh.runExitTrap()
+	}
+	status := sh.status
+	sh.leaveSubshell(sub)
+	sh.trapping, sh.substituted = trapping, substituted
+	return status
+}
+
+func (sh *shell) applyFiles(files []abi.Redirect) bool {
+	for _, f := range files {
+		if err := sh.replaceFD(f.To, f.From); err != nil {
+			sh.Warn(err.Error())
+			sh.status = 1
+			return false
+		}
+	}
+	return true
+}
+
+func (sh *shell) leaveSubshell(sub *subshell) {
+	sh.undoRedirects(sub.kept)
+	sh.restore(sub.mark)
+	sh.vars.Rollback()
+	if sh.dir != sub.parent.dir {
+		_ = sh.k.Chdir(sub.parent.dir) // if it is gone, commands will say so
+	}
+	if sh.umask != sub.parent.umask {
+		sh.k.Umask(sub.parent.umask)
+	}
+	for _, j := range sh.jobs {
+		sh.disown(j)
+	}
+	own := sh.traps
+	sh.state, sh.inner, sh.flow = sub.parent, sub.outer, running
+	if !own.inherited {
+		sh.restoreSignals(own)
+	}
+}

@@ -1,0 +1,99 @@
+package script
+
+import (
+	"errors"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Fault is a syntax error, worded as bash words it.
+type Fault struct {
+	Line int
+	// Messages are printed one to a line, each after the script's name and Line.
+	Messages []string
+	// Incomplete says that the text ended too soon.
+	Incomplete bool
+}
+
+func faultOffset(err error) int {
+	if fault, ok := errors.AsType[syntax.LangError](err); ok {
+		return Offset(fault.Pos)
+	}
+	fault, _ := errors.AsType[syntax.ParseError](err)
+	return Offset(fault.Pos)
+}
+
+func (s *Source) describe(err error, shown string) *Fault {
+	at := min(faultOffset(err), len(s.Text))
+	lineAt := func(i int) int { return s.FirstLine + strings.Count(s.Text[:i], "\n") }
+	if closer := missingCloser(shown, at); closer != "" {
+		message := "unexpected EOF while looking for matching `" + closer + "'"
+		if closer == ")" && !strings.HasPrefix(shown[at:], "$((") {
+			at = len(s.Text)
+			return &Fault{lineAt(at) + s.unterminated(), []string{message}, true}
+		}
+		return &Fault{lineAt(at), []string{message}, true}
+	}
+	start := unexpectedToken(shown, err)
+	if start >= len(shown) && syntax.IsIncomplete(err) && !strings.Contains(err.Error(), "a word") {
+		return &Fault{lineAt(len(s.Text)) + s.unterminated(), []string{"syntax error: unexpected end of file"}, true}
+	}
+	start = min(start, len(shown))
+	return &Fault{Line: lineAt(start), Messages: []string{
+		"syntax error near unexpected token `" + tokenAt(s.Text, start) + "'",
+		"`" + strings.TrimSuffix(s.Slice(s.lineStart(start), s.lineEnd(start)), "\n") + "'",
+	}}
+}
+
+// unterminated is 1 if bash would add a newline to the text.
+func (s *Source) unterminated() int {
+	if strings.HasSuffix(s.Text, "\n") {
+		return 0
+	}
+	return 1
+}
+
+// missingCloser returns what would close the quotation or substitution left open at text[at].
+func missingCloser(text string, at int) string {
+	if at == len(text) || Skip(text, at) >= 0 {
+		return ""
+	}
+	if text[at] == '$' {
+		at++
+	}
+	return strings.NewReplacer("(", ")", "{", "}", "[", "]").Replace(text[at : at+1])
+}
+
+// unexpectedToken returns the offset of the token at which the parser gave up. Its own position is
+// often that of the construct left open, so this looks for the shortest prefix that is as wrong.
+func unexpectedToken(text string, err error) int {
+	const maxTokens = 400
+	at := faultOffset(err)
+	if syntax.IsIncomplete(err) {
+		return len(text)
+	}
+	for i, tries := at, 0; i < len(text) && tries < maxTokens; tries++ {
+		end := i + 1
+		if text[i] != '\n' {
+			end = i + len(tokenAt(text, i))
+		}
+		if _, err := parse(text[:end]); err != nil && !syntax.IsIncomplete(err) {
+			return i
+		}
+		i = skipBlanks(text, end)
+	}
+	return at
+}
+
+func tokenAt(text string, i int) string {
+	if i == len(text) || text[i] == '\n' {
+		return "newline"
+	}
+	for _, operator := range [...]string{";;&", "<<<", ";;", ";&", "&&", "||", "|&", "<<", ">>", ">&", "<&", "&>"} {
+		if strings.HasPrefix(text[i:], operator) {
+			return operator
+		}
+	}
+	return text[i:max(WordEnd(text, i), i+1)]
+}

@@ -1,0 +1,32 @@
+package script
+
+import "strings"
+
+// mendBuiltin renames the let, declare or the like in whose arguments a fault lies. The parser
+// gives these a grammar of their own, but bash checks their arguments when they run.
+func mendBuiltin(out []byte, text string, at int) bool {
+	for i := min(at, len(text)-1); i >= 0 && text[i] != '\n'; i-- {
+		if i > 0 && !isBreak(text[i-1]) {
+			continue
+		}
+		switch text[i:WordEnd(text, i)] {
+		case "let", "declare", "typeset", "local", "export", "readonly", "nameref":
+			out[i] = '_'
+			maskLists(out, text, i)
+			return true
+		}
+	}
+	return false
+}
+
+// maskLists hides each name=(…) of the command at text[i], which no plain command may have.
+func maskLists(out []byte, text string, i int) {
+	for i < len(text) && !isBreak(text[i]) {
+		end := AssignmentEnd(text, i)
+		if word := text[i:end]; strings.Contains(word, "=(") && strings.HasSuffix(word, ")") {
+			fill(out, i, end, '_')
+			out[i], out[end-1] = '\'', '\''
+		}
+		i = skipBlanks(text, end)
+	}
+}

@@ -1,0 +1,16 @@
+package script
+
+import "strings"
+
+// mendNegation blanks the pair in "! ! command", which the parser refuses and which cancels out.
+func mendNegation(out []byte, text string, at int) bool {
+	if !strings.HasPrefix(text[at:], "! ") {
+		return false
+	}
+	second := skipBlanks(text, at+1)
+	if !strings.HasPrefix(text[second:], "! ") {
+		return false
+	}
+	out[at], out[second] = ' ', ' '
+	return true
+}

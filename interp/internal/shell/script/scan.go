@@ -1,0 +1,169 @@
+package script
+
+import (
+	"errors"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Skip returns the offset after the escape, quotation or substitution that starts at text[i]. It
+// returns i+1 for any other character, and -1 if the construct is not closed.
+func Skip(text string, i int) int {
+	switch text[i] {
+	case '\\':
+		return min(i+2, len(text))
+	case '\'':
+		if n := strings.IndexByte(text[i+1:], '\''); n >= 0 {
+			return i + n + 2
+		}
+		return -1
+	case '`':
+		return skipEscaped(text, i+1, '`')
+	case '"':
+		return skipDoubleQuoted(text, i+1)
+	case '$':
+		return skipDollar(text, i)
+	}
+	return i + 1
+}
+
+// Close returns the offset of the bracket that closes the ( or [ at text[i], or -1.
+func Close(text string, i int) int {
+	opener, closer := text[i], byte(')')
+	if opener == '[' {
+		closer = ']'
+	}
+	for depth := 0; i >= 0 && i < len(text); i = Skip(text, i) {
+		if text[i] == opener {
+			depth++
+		} else if text[i] == closer {
+			if depth--; depth == 0 {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// Index returns the offset of the first c outside quotations and substitutions, or -1.
+func Index(text string, c byte) int {
+	for i := 0; i >= 0 && i < len(text); i = Skip(text, i) {
+		if text[i] == c {
+			return i
+		}
+	}
+	return -1
+}
+
+// ArithmeticEnd returns the offset of the )) that closes the (( at text[i]. It returns -1 if there
+// is none, as in ((a) | b), where the parentheses are those of subshells.
+func ArithmeticEnd(text string, i int) int {
+	if !strings.HasPrefix(text[i:], "((") {
+		return -1
+	}
+	if end := Close(text, i+1); end >= 0 && strings.HasPrefix(text[end:], "))") {
+		return end
+	}
+	return -1
+}
+
+func skipEscaped(text string, i int, closer byte) int {
+	for ; i < len(text); i++ {
+		if text[i] == closer {
+			return i + 1
+		} else if text[i] == '\\' {
+			i++
+		}
+	}
+	return -1
+}
+
+func skipDoubleQuoted(text string, i int) int {
+	for i >= 0 && i < len(text) {
+		switch c := text[i]; {
+		case c == '"':
+			return i + 1
+		case c == '\\' || c == '`' || c == '$' && !strings.HasPrefix(text[i:], "$'"):
+			i = Skip(text, i)
+		default:
+			i++
+		}
+	}
+	return -1
+}
+
+func skipDollar(text string, i int) int {
+	if i+1 == len(text) {
+		return i + 1
+	}
+	switch text[i+1] {
+	case '$':
+		return i + 2
+	case '\'':
+		return skipEscaped(text, i+2, '\'')
+	case '{':
+		if n := Index(text[i+2:], '}'); n >= 0 {
+			return i + n + 3
+		}
+		return -1
+	case '[':
+		if end := Close(text, i+1); end >= 0 {
+			return end + 1
+		}
+		return -1
+	case '(':
+		if end := ArithmeticEnd(text, i+1); end >= 0 {
+			return end + 2
+		}
+		return SkipCommands(text, i+1)
+	}
+	return i + 1
+}
+
+// SkipCommands returns the offset after the ) that ends the commands after the ( at text[i], or -1.
+func SkipCommands(text string, i int) int {
+	end := Close(text, i)
+	if end >= 0 && !mayHideParenthesis(text[i:end]) {
+		return end + 1
+	}
+	// Only the grammar can tell, and the parser stops at the first ) that it cannot place.
+	_, _, err := parseMended(text[i+1:])
+	if fault, ok := errors.AsType[syntax.ParseError](err); ok {
+		if at := i + 1 + int(fault.Pos.Offset()); at < len(text) && text[at] == ')' {
+			return at + 1
+		}
+	}
+	if end >= 0 {
+		return end + 1
+	}
+	return -1
+}
+
+func mayHideParenthesis(commands string) bool {
+	for i := 1; i >= 0 && i < len(commands); i = Skip(commands, i) {
+		rest := commands[i:]
+		if rest[0] == '#' && isBreak(commands[i-1]) || startsHereDocument(commands, i) ||
+			strings.HasPrefix(rest, "case") && isBreak(commands[i-1]) {
+			return true
+		}
+	}
+	return false
+}
+
+// isBreak reports whether c ends a word.
+func isBreak(c byte) bool { return strings.IndexByte(" \t\n;&|()<>", c) >= 0 }
+
+// WordEnd returns the offset after the word that starts at text[i].
+func WordEnd(text string, i int) int {
+	for i < len(text) && !isBreak(text[i]) {
+		if i = Skip(text, i); i < 0 {
+			return len(text)
+		}
+	}
+	return i
+}
+
+func startsHereDocument(text string, i int) bool {
+	return strings.HasPrefix(text[i:], "<<") && !strings.HasPrefix(text[i:], "<<<") && text[i-1] != '<'
+}

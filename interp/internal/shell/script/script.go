@@ -1,0 +1,126 @@
+// Package script turns text into the library's syntax tree, a line of commands at a time.
+//
+// The tree gives the grammar, and words are read back from the text by their offsets. So where the
+// parser would refuse or alter what bash accepts, it is shown a copy of the same length with that
+// part masked. Each mend_*.go file holds one such mask.
+package script
+
+import (
+	"io"
+	"strings"
+	"sync"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Source is a text that has been parsed.
+type Source struct {
+	Text      string
+	FirstLine int
+	Lines     []Line
+	// Fault is the syntax error that follows Lines, or nil. Bash runs what comes before it.
+	Fault *Fault
+}
+
+// Line is the statements that bash reads before it runs any of them: those up to a newline.
+type Line = []*syntax.Stmt
+
+// Parse parses text, whose first line has the given number.
+func Parse(text string, firstLine int) *Source {
+	if strings.IndexByte(text, 0) >= 0 {
+		text = strings.ReplaceAll(text, "\x00", "")
+	}
+	s := &Source{Text: text, FirstLine: firstLine}
+	stmts, shown, err := parseMended(text)
+	start := 0
+	for i, stmt := range stmts {
+		if s.endsLine(stmt) || i == len(stmts)-1 && err == nil {
+			s.Lines, start = append(s.Lines, stmts[start:i+1]), i+1
+		}
+	}
+	if err != nil {
+		s.Fault = s.describe(err, shown)
+	}
+	return s
+}
+
+// endsLine reports whether no other statement follows stmt on its line.
+func (s *Source) endsLine(stmt *syntax.Stmt) bool {
+	i := s.end(stmt)
+	if stmt.Semicolon.IsValid() {
+		i = Offset(stmt.Semicolon) + 1
+	}
+	i = skipBlanks(s.Text, min(i, len(s.Text)))
+	return i == len(s.Text) || s.Text[i] == '\n' || s.Text[i] == '#'
+}
+
+func skipBlanks(text string, i int) int {
+	for i < len(text) {
+		if text[i] == '\\' && strings.HasPrefix(text[i+1:], "\n") {
+			i++
+		} else if text[i] != ' ' && text[i] != '\t' {
+			break
+		}
+		i++
+	}
+	return i
+}
+
+// maxMends bounds the retries, each of which parses the text again.
+const maxMends = 1000
+
+// parseMended returns the statements before any error, and the text that the parser last saw.
+func parseMended(text string) (stmts []*syntax.Stmt, shown string, err error) {
+	shown = maskBytes(text)
+	for range maxMends {
+		if stmts, err = parse(shown); err == nil {
+			break
+		}
+		mended := []byte(shown)
+		if !mend(mended, shown, min(faultOffset(err), len(shown))) || string(mended) == shown {
+			break
+		}
+		shown = string(mended)
+	}
+	return stmts, shown, err
+}
+
+// mend masks what made the parser fail at an offset of text, if bash would have accepted it.
+func mend(out []byte, text string, at int) bool {
+	return mendExpansion(out, text, at) || mendSubscript(out, text, at) ||
+		mendBuiltin(out, text, at) || mendNegation(out, text, at)
+}
+
+func fill(out []byte, from, to int, with byte) {
+	for i := from; i < to; i++ {
+		if out[i] != '\n' {
+			out[i] = with
+		}
+	}
+}
+
+// parsers saves clearing the buffers of a new parser for each script.
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
+func parse(text string) (stmts []*syntax.Stmt, err error) {
+	parser := parsers.Get().(*syntax.Parser)
+	for stmt, stmtErr := range parser.StmtsSeq(&textReader{text}) {
+		if err = stmtErr; err != nil {
+			break
+		}
+		stmts = append(stmts, stmt)
+	}
+	parsers.Put(parser)
+	return stmts, err
+}
+
+// textReader gives EOF with its last bytes, which spares the parser a call.
+type textReader struct{ rest string }
+
+func (r *textReader) Read(b []byte) (int, error) {
+	n := copy(b, r.rest)
+	if r.rest = r.rest[n:]; r.rest == "" {
+		return n, io.EOF
+	}
+	return n, nil
+}

@@ -1,0 +1,165 @@
+package script
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// IsSimple reports whether stmt is a simple command. To bash, declare and let are such too.
+func IsSimple(stmt *syntax.Stmt) bool {
+	switch stmt.Cmd.(type) {
+	case nil, *syntax.CallExpr, *syntax.DeclClause, *syntax.LetClause:
+		return true
+	}
+	return false
+}
+
+// Words returns the text of each assignment and argument of a simple command.
+func (s *Source) Words(stmt *syntax.Stmt) []string {
+	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Assigns) == 0 {
+		words := make([]string, len(call.Args))
+		for i, word := range call.Args {
+			words[i] = s.Of(word)
+		}
+		return words
+	}
+	var words []string
+	for i, end := s.wordSpan(stmt); i < end; i = skipBlanks(s.Text, i) {
+		if next := s.skipRedirect(stmt, i); next > i {
+			i = next
+			continue
+		}
+		next := max(AssignmentEnd(s.Text, i), i+1)
+		words, i = append(words, s.Text[i:next]), next
+	}
+	return words
+}
+
+// wordSpan returns where the words of a simple command start and end.
+func (s *Source) wordSpan(stmt *syntax.Stmt) (start, end int) {
+	var last syntax.Node
+	switch cmd := stmt.Cmd.(type) {
+	case nil:
+		return 0, 0
+	case *syntax.CallExpr:
+		if len(cmd.Args) > 0 {
+			return Offset(cmd.Pos()), min(Offset(cmd.End()), len(s.Text))
+		}
+		last = cmd.Assigns[len(cmd.Assigns)-1]
+	case *syntax.DeclClause:
+		if last = cmd.Variant; len(cmd.Args) > 0 {
+			last = cmd.Args[len(cmd.Args)-1]
+		}
+	case *syntax.LetClause:
+		return Offset(cmd.Pos()), WordEnd(s.Text, Offset(cmd.End()))
+	}
+	// The parser's own end of an assignment is short after += or a subscript.
+	return Offset(stmt.Cmd.Pos()), AssignmentEnd(s.Text, Offset(last.Pos()))
+}
+
+func (s *Source) skipRedirect(stmt *syntax.Stmt, i int) int {
+	for _, r := range stmt.Redirs {
+		if Offset(r.Pos()) == i {
+			return Offset(r.Word.End())
+		}
+	}
+	return i
+}
+
+// AssignmentEnd is WordEnd for a word that may hold a subscript with blanks, a list in
+// parentheses, an extended pattern or a process substitution.
+func AssignmentEnd(text string, i int) int {
+	if open := subscriptStart(text, i); open >= 0 {
+		if end := Close(text, open); end >= 0 && startsValue(text[end+1:]) {
+			i = end + 1
+		}
+	}
+	for {
+		i = WordEnd(text, i)
+		open := i
+		if strings.HasPrefix(text[i:], "<(") || strings.HasPrefix(text[i:], ">(") {
+			open++
+		}
+		if open == len(text) || text[open] != '(' {
+			return i
+		}
+		end := SkipCommands(text, open)
+		if open == i {
+			end = listEnd(text, open)
+		}
+		if end < 0 {
+			return i
+		}
+		i = end
+	}
+}
+
+// listEnd returns the offset after the ) that closes a list of words, or -1.
+func listEnd(text string, open int) int {
+	for i := open + 1; ; i = max(AssignmentEnd(text, i), i+1) {
+		if i = SkipSpace(text, i); i == len(text) {
+			return -1
+		}
+		for text[i] == '|' && i+1 < len(text) {
+			i++
+		}
+		if text[i] == ')' {
+			return i + 1
+		}
+	}
+}
+
+// SkipSpace skips blanks, newlines and comments.
+func SkipSpace(text string, i int) int {
+	for i = skipBlanks(text, i); i < len(text); i = skipBlanks(text, i+1) {
+		if text[i] == '#' {
+			n := strings.IndexByte(text[i:], '\n')
+			if n < 0 {
+				return len(text)
+			}
+			i += n
+		} else if text[i] != '\n' {
+			break
+		}
+	}
+	return i
+}
+
+// subscriptStart returns the offset of the [ in the name[ or [ at text[i], or -1.
+func subscriptStart(text string, i int) int {
+	for i < len(text) && isNameByte(text[i]) {
+		i++
+	}
+	if i < len(text) && text[i] == '[' {
+		return i
+	}
+	return -1
+}
+
+func startsValue(text string) bool {
+	return strings.HasPrefix(text, "=") || strings.HasPrefix(text, "+=")
+}
+
+func isNameByte(c byte) bool {
+	return c == '_' || c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9'
+}
+
+// CommandNames returns, in order, the offset of the first word of each simple command that is not
+// inside a word. Where the text is only the start of a command, that is the offset of its first word.
+func (s *Source) CommandNames() (offsets []int) {
+	for _, stmt := range slices.Concat(s.Lines...) {
+		syntax.Walk(stmt, func(node syntax.Node) bool {
+			if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 {
+				offsets = append(offsets, Offset(call.Args[0].Pos()))
+			}
+			_, isWord := node.(*syntax.Word)
+			return !isWord
+		})
+	}
+	if len(offsets) == 0 && s.Fault != nil {
+		return []int{skipBlanks(s.Text, 0)}
+	}
+	return offsets
+}

@@ -1,0 +1,150 @@
+package script
+
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Offset returns a position as an index into the text.
+func Offset(pos syntax.Pos) int { return int(pos.Offset()) }
+
+// LineOf returns the number of the line that holds pos.
+func (s *Source) LineOf(pos syntax.Pos) int { return s.FirstLine + int(pos.Line()) - 1 }
+
+// Slice returns the text between two offsets.
+func (s *Source) Slice(from, to int) string {
+	to = min(to, len(s.Text))
+	return s.Text[min(from, to):to]
+}
+
+// Of returns the text of a node that has no here-document.
+func (s *Source) Of(node syntax.Node) string { return s.Slice(Offset(node.Pos()), Offset(node.End())) }
+
+// Brief returns the text of a statement up to its terminator.
+func (s *Source) Brief(stmt *syntax.Stmt) string { return s.Slice(Offset(stmt.Pos()), s.end(stmt)) }
+
+// Standalone returns text that parses to stmt alone: with its here-documents, and no other's.
+func (s *Source) Standalone(stmt *syntax.Stmt) string {
+	from, to := Offset(stmt.Pos()), s.end(stmt)
+	if !strings.Contains(s.Text, "<<") {
+		return s.Slice(from, to)
+	}
+	var text, after strings.Builder
+	for _, r := range s.hereDocuments(from, to) {
+		start, end := s.bodyStart(r), s.lineEnd(s.bodyEnd(r))
+		switch own := Offset(r.OpPos) >= from; {
+		case own && start >= to:
+			after.WriteString(s.Slice(start, end))
+		case !own && start >= from && start < to:
+			text.WriteString(s.Slice(from, start))
+			from = end
+		}
+	}
+	return text.String() + s.Slice(from, to) + "\n" + after.String()
+}
+
+// hereDocuments lists those that start before to, on the lines that overlap from..to.
+func (s *Source) hereDocuments(from, to int) (list []*syntax.Redirect) {
+	for i, line := range s.Lines {
+		if i+1 < len(s.Lines) && Offset(s.Lines[i+1][0].Pos()) <= from {
+			continue
+		}
+		for _, stmt := range line {
+			if Offset(stmt.Pos()) >= to {
+				return list
+			}
+			syntax.Walk(stmt, func(node syntax.Node) bool {
+				if r, ok := node.(*syntax.Redirect); ok && IsHereDocument(r) && Offset(r.OpPos) < to {
+					list = append(list, r)
+				}
+				_, isWord := node.(*syntax.Word)
+				return !isWord
+			})
+		}
+	}
+	return list
+}
+
+// IsHereDocument reports whether r is << or <<-.
+func IsHereDocument(r *syntax.Redirect) bool { return r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc }
+
+// Body returns the lines of a here-document as they were written.
+func (s *Source) Body(r *syntax.Redirect) string {
+	body := s.Slice(s.bodyStart(r), s.bodyEnd(r))
+	if body != "" && body[len(body)-1] != '\n' {
+		body += "\n"
+	}
+	return body
+}
+
+func (s *Source) bodyStart(r *syntax.Redirect) int {
+	if r.Hdoc == nil {
+		return s.bodyEnd(r)
+	}
+	return s.lineStart(Offset(r.Hdoc.Pos()))
+}
+
+func (s *Source) bodyEnd(r *syntax.Redirect) int {
+	if !r.ClosePos.IsValid() {
+		return len(s.Text)
+	}
+	return s.lineStart(Offset(r.ClosePos))
+}
+
+func (s *Source) lineStart(i int) int { return strings.LastIndexByte(s.Slice(0, i), '\n') + 1 }
+
+func (s *Source) lineEnd(i int) int {
+	if n := strings.IndexByte(s.Slice(i, len(s.Text)), '\n'); n >= 0 {
+		return i + n + 1
+	}
+	return len(s.Text)
+}
+
+// Extent returns the text of the i-th line of commands, and the number of its first line.
+func (s *Source) Extent(i int) (text string, line int) {
+	start, end := s.Lines[i][0].Pos(), len(s.Text)
+	if i+1 < len(s.Lines) {
+		end = Offset(s.Lines[i+1][0].Pos())
+	}
+	return s.Slice(Offset(start), end), s.LineOf(start)
+}
+
+// end returns where stmt ends, before its terminator and the bodies of its here-documents.
+func (s *Source) end(stmt *syntax.Stmt) int {
+	end := Offset(stmt.Pos())
+	switch cmd := stmt.Cmd.(type) {
+	case nil:
+	case *syntax.BinaryCmd:
+		end = s.end(cmd.Y)
+	case *syntax.FuncDecl:
+		end = s.end(cmd.Body)
+	case *syntax.CoprocClause:
+		end = s.end(cmd.Stmt)
+	case *syntax.TimeClause:
+		if end = WordEnd(s.Text, end); cmd.Stmt != nil {
+			end = s.end(cmd.Stmt)
+		}
+	case *syntax.CallExpr, *syntax.DeclClause, *syntax.LetClause:
+		_, end = s.wordSpan(stmt)
+	default:
+		end = Offset(cmd.End())
+	}
+	if n := len(stmt.Redirs); n > 0 {
+		end = max(end, Offset(stmt.Redirs[n-1].Word.End()))
+	}
+	return end
+}
+
+// Unfinished reports whether more lines could complete the text.
+func (s *Source) Unfinished() bool {
+	if s.Fault != nil {
+		return s.Fault.Incomplete
+	}
+	for _, r := range s.hereDocuments(0, len(s.Text)) {
+		if !r.ClosePos.IsValid() {
+			return true
+		}
+	}
+	return strings.HasSuffix(s.Text, "\\\n")
+}

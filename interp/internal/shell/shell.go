@@ -1,0 +1,198 @@
+package shell
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/nacre-sh/nacre/internal/abi"
+	"github.com/nacre-sh/nacre/internal/guest/cond"
+	"github.com/nacre-sh/nacre/internal/guest/regex"
+	"github.com/nacre-sh/nacre/interp/internal/shell/option"
+	"github.com/nacre-sh/nacre/interp/internal/shell/vars"
+	"github.com/nacre-sh/nacre/interp/internal/shell/words"
+)
+
+// shell is a shell in a process.
+type shell struct {
+	*instance
+	state
+	process
+	vars     *vars.Store
+	x        words.Expander
+	out      []byte // what the builtin in hand has yet to write
+	readRoom [256]byte
+	// saved holds the descriptors that redirections have displaced, innermost last.
+	saved []savedFD
+}
+
+// process is what a shell knows only while its process lives.
+type process struct {
+	k   abi.Kernel
+	pid abi.PID
+
+	flow   flow
+	levels int // the loops that break or continue has yet to leave
+	depth  int // of nested Runners
+	// inner is the subshell that is running in this process, if any.
+	inner *subshell
+	// substituted says that a $( ) has run since the command in hand began.
+	substituted bool
+	command     located // BASH_COMMAND
+	// capturing holds the output of builtins back in out.
+	capturing bool
+	// replaced says that another program is to take over the process, with its descriptors.
+	replaced bool
+	// ended holds the statuses of children that were collected while waiting for others.
+	ended map[abi.PID]abi.Status
+	// helpers are the children that no job lists, and readers those of them that serve a >( ).
+	helpers, readers []abi.PID
+
+	turns      *turns // of the innermost loop
+	regexps    map[regexpKey]*regex.Regexp
+	conditions *cond.Tester
+
+	pending  abi.SignalSet
+	catching bool
+	trapping trapSet // the traps that are running
+	// trapStatus is what $? was when the innermost trap began.
+	trapStatus int
+}
+
+// flow is why commands are being skipped.
+type flow uint8
+
+const (
+	running flow = iota
+	breaking
+	continuing
+	returning
+	abandoning // the rest of the line, after an error
+	exiting
+)
+
+func (in *instance) newShell(k abi.Kernel, start *abi.Start) *shell {
+	sh := &shell{instance: in, vars: vars.NewStore()}
+	sh.lasting = lasting{
+		options: option.Defaults(), umask: k.Umask(defaultUmask),
+		shellPID: start.PID, parentPID: start.Parent, epoch: time.Now().UnixNano(),
+	}
+	if sh.umask != defaultUmask {
+		k.Umask(sh.umask)
+	}
+	sh.attach(k, start)
+	sh.importEnvironment(start.Env)
+	sh.changed = true
+	return sh
+}
+
+func (sh *shell) attach(k abi.Kernel, start *abi.Start) {
+	sh.process = process{k: k, pid: start.PID}
+	sh.x.Vars, sh.x.Options, sh.x.Paths, sh.x.Host = sh.vars, &sh.options, k, sh
+}
+
+// finish ends the process, and returns its status.
+func (sh *shell) finish() int {
+	sh.runExitTrap()
+	sh.awaitReaders()
+	return sh.status
+}
+
+func (sh *shell) exit(status int) { sh.status, sh.flow = status, exiting }
+
+func (sh *shell) interactive() bool { return sh.invocation == 'i' && sh.subshells == 0 }
+
+// write is for messages, whose loss cannot be reported.
+func (sh *shell) write(fd abi.FD, text string) { _, _ = sh.k.Write(fd, []byte(text)) }
+
+// Warn prints a message after the script's name and line.
+func (sh *shell) Warn(message string) {
+	if sh.invocation == 'i' && len(sh.frames) == 0 {
+		sh.write(abi.Stderr, sh.name+": "+message+"\n")
+		return
+	}
+	sh.write(abi.Stderr, sh.sourceName()+": line "+strconv.Itoa(sh.line)+": "+message+"\n")
+}
+
+func (sh *shell) sourceName() string {
+	if n := len(sh.frames); n > 0 {
+		return sh.frames[n-1].source
+	}
+	return sh.name
+}
+
+// unsupported reports something that bash does and nacre does not, and returns a status.
+func (sh *shell) unsupported(what, wayRound string) int {
+	message := what + " is not supported in nacre; " + wayRound
+	sh.Warn(message)
+	sh.k.ReportUnsupported("bash: " + message)
+	return 2
+}
+
+// expanded reports whether the last expansions succeeded. If not, it abandons the line or exits.
+func (sh *shell) expanded() bool {
+	if sh.x.Failed() {
+		sh.complain("")
+		sh.abandon()
+	}
+	return sh.flow == running
+}
+
+func (sh *shell) abandon() {
+	if sh.flow != exiting {
+		sh.status, sh.flow = 1, abandoning
+	}
+}
+
+// complain prints the fault of an expansion or assignment, if there is one, and reports whether
+// there was. The command fails, but only an unset variable stops the script.
+func (sh *shell) complain(prefix string) bool {
+	err := sh.x.TakeError()
+	if err == nil {
+		return false
+	}
+	fault, _ := errors.AsType[*words.Error](err)
+	fatal := fault != nil && fault.Fatal
+	if fatal || strings.HasSuffix(err.Error(), ": readonly variable") && prefix != "unset: " {
+		prefix = ""
+	}
+	if err.Error() != "" {
+		sh.Warn(prefix + err.Error())
+	}
+	switch {
+	case !fatal:
+	case sh.interactive():
+		sh.abandon()
+	case sh.invocation == 'c' && sh.subshells == 0 && !sh.options.Has(option.ErrExit):
+		sh.exit(abi.ExitNotFound)
+	default:
+		sh.exit(1)
+	}
+	return true
+}
+
+// readFile returns the contents of a file.
+func (sh *shell) readFile(name string) (string, error) {
+	fd, err := sh.k.Open(name, abi.OpenRead, 0)
+	if err != nil {
+		return "", err
+	}
+	text, err := sh.readAll(fd)
+	sh.k.Close(fd)
+	return text, err
+}
+
+func (sh *shell) readAll(fd abi.FD) (string, error) {
+	buf := make([]byte, 0, 256)
+	for {
+		n, err := sh.k.Read(fd, buf[len(buf):cap(buf)])
+		if n == 0 || err != nil {
+			return string(buf), err
+		}
+		if buf = buf[:len(buf)+n]; len(buf) == cap(buf) {
+			buf = slices.Grow(buf, len(buf))
+		}
+	}
+}

@@ -1,0 +1,233 @@
+package vars
+
+import "slices"
+
+// Store holds all variables. Each name maps to its innermost variable, which links to the ones
+// that it hides, so a look-up costs the same at any depth of calls.
+type Store struct {
+	table  map[string]*Var
+	scopes []scope // scopes[0] is the global one
+	undo   []map[string]*Var
+	// environ caches Environ, and is nil when stale.
+	environ []string
+	// Changed is set by every lasting change to a global variable. Its user clears it.
+	Changed bool
+}
+
+type scope struct {
+	names     []string
+	temporary bool
+}
+
+// NewStore returns an empty store.
+func NewStore() *Store {
+	return &Store{table: make(map[string]*Var, 24), scopes: make([]scope, 1, 4)}
+}
+
+// Get returns the innermost variable of that name, or nil.
+func (s *Store) Get(name string) *Var { return s.table[name] }
+
+// Global returns the global variable of that name, or nil.
+func (s *Store) Global(name string) *Var {
+	v := s.table[name]
+	for v != nil && v.scope > 0 {
+		v = v.outer
+	}
+	return v
+}
+
+// Edit returns the innermost variable of that name, to be changed. It is made global if new.
+func (s *Store) Edit(name string) *Var { return s.EditFound(name, s.table[name]) }
+
+// EditFound is Edit for a caller that has v from Get.
+func (s *Store) EditFound(name string, v *Var) *Var {
+	if v == nil {
+		return s.editAt(name, 0)
+	}
+	if v.owner != len(s.undo) {
+		return s.editAt(name, v.scope)
+	}
+	s.touch(v)
+	return v
+}
+
+// EditGlobal is Edit for the global variable, even if a local one hides it.
+func (s *Store) EditGlobal(name string) *Var { return s.editAt(name, 0) }
+
+// EditLocal is Edit for the running function's own variable.
+func (s *Store) EditLocal(name string) *Var { return s.editAt(name, s.functionScope()) }
+
+// EditInnermost is Edit for the variable of the scope pushed last.
+func (s *Store) EditInnermost(name string) *Var { return s.editAt(name, len(s.scopes)-1) }
+
+// IsLocal reports whether v belongs to the running function.
+func (s *Store) IsLocal(v *Var) bool {
+	return v != nil && v.scope > 0 && v.scope == s.functionScope()
+}
+
+// IsTemporary reports whether v comes from an assignment in front of a command.
+func (s *Store) IsTemporary(v *Var) bool { return v != nil && s.scopes[v.scope].temporary }
+
+// SetAttrs changes the attributes of a variable that is being edited.
+func (s *Store) SetAttrs(v *Var, attrs Attrs) {
+	v.Attrs = attrs
+	s.touch(v)
+}
+
+// Restore makes the global variable of that name a copy of from, whatever its attributes were.
+func (s *Store) Restore(name string, from *Var) {
+	v := s.EditGlobal(name)
+	v.CopyFrom(from)
+	s.touch(v)
+}
+
+// Unset removes the innermost variable of that name. The running function's own stays local.
+func (s *Store) Unset(name string) {
+	v := s.table[name]
+	if s.IsLocal(v) {
+		s.Edit(name).CopyFrom(&Var{})
+	} else if v != nil {
+		s.remove(name, v)
+	}
+}
+
+// Keep moves a variable of the innermost scope, if that is temporary, to the scope below.
+func (s *Store) Keep(name string) {
+	if v := s.table[name]; s.IsTemporary(v) && v.scope == len(s.scopes)-1 {
+		s.remove(name, v)
+		s.Edit(name).CopyFrom(v)
+		s.environ = nil
+	}
+}
+
+// Push opens the scope of a function, or a temporary one for the assignments before a command.
+func (s *Store) Push(temporary bool) {
+	n := len(s.scopes)
+	s.scopes = slices.Grow(s.scopes, 1)[:n+1]
+	s.scopes[n] = scope{names: s.scopes[n].names[:0], temporary: temporary}
+}
+
+// Pop closes the scope pushed last.
+func (s *Store) Pop() {
+	top := len(s.scopes) - 1
+	for _, name := range s.scopes[top].names {
+		if v := s.table[name]; v != nil && v.scope == top {
+			s.remove(name, v)
+		}
+	}
+	s.scopes = s.scopes[:top]
+}
+
+// Begin starts a subshell: Rollback undoes every change made after it.
+func (s *Store) Begin() { s.undo = append(s.undo, nil) }
+
+// Rollback ends the subshell begun last.
+func (s *Store) Rollback() {
+	top := len(s.undo) - 1
+	for name, v := range s.undo[top] {
+		if v.Has(Exported) || s.table[name].Has(Exported) {
+			s.environ = nil
+		}
+		s.bind(name, v)
+	}
+	s.undo[top] = nil
+	s.undo = s.undo[:top]
+}
+
+// Names returns every name, sorted.
+func (s *Store) Names() []string {
+	names := make([]string, 0, len(s.table))
+	for name := range s.table {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	return names
+}
+
+// Environ returns the exported variables as NAME=value. The caller must not change the list.
+func (s *Store) Environ() []string {
+	if s.environ != nil {
+		return s.environ
+	}
+	list := make([]string, 0, len(s.table))
+	for name, v := range s.table {
+		for v != nil && (!v.Set || !v.Has(Exported)) {
+			v = v.outer
+		}
+		if v != nil && !v.Has(AnyArray) {
+			list = append(list, name+"="+v.Value)
+		}
+	}
+	slices.Sort(list)
+	s.environ = slices.Clip(list)
+	return s.environ
+}
+
+func (s *Store) functionScope() int {
+	at := len(s.scopes) - 1
+	for s.scopes[at].temporary {
+		at--
+	}
+	return at
+}
+
+// editAt finds or makes the variable of a scope, copying what the parent shell still needs.
+func (s *Store) editAt(name string, scope int) *Var {
+	head := s.table[name]
+	s.remember(name, head)
+	link := &head
+	for ; *link != nil && (*link).scope >= scope; link = &(*link).outer {
+		if shared := *link; shared.owner != len(s.undo) {
+			*link = &Var{scope: shared.scope, owner: len(s.undo), outer: shared.outer}
+			(*link).CopyFrom(shared)
+		}
+		if (*link).scope == scope {
+			break
+		}
+	}
+	if *link == nil || (*link).scope != scope {
+		*link = &Var{scope: scope, owner: len(s.undo), outer: *link}
+		if scope > 0 {
+			s.scopes[scope].names = append(s.scopes[scope].names, name)
+		}
+	}
+	s.table[name] = head
+	s.touch(*link)
+	return *link
+}
+
+func (s *Store) remove(name string, v *Var) {
+	s.remember(name, v)
+	s.touch(v)
+	s.bind(name, v.outer)
+}
+
+func (s *Store) bind(name string, v *Var) {
+	if v == nil {
+		delete(s.table, name)
+	} else {
+		s.table[name] = v
+	}
+}
+
+func (s *Store) remember(name string, head *Var) {
+	top := len(s.undo) - 1
+	if top < 0 {
+		return
+	}
+	if s.undo[top] == nil {
+		s.undo[top] = map[string]*Var{}
+	}
+	if _, known := s.undo[top][name]; !known {
+		s.undo[top][name] = head
+	}
+}
+
+func (s *Store) touch(v *Var) {
+	if v.Attrs&Exported != 0 {
+		s.environ = nil
+	}
+	if v.scope == 0 && len(s.undo) == 0 {
+		s.Changed = true
+	}
+}

@@ -1,0 +1,143 @@
+package words
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/nacre-sh/nacre/interp/internal/shell/script"
+)
+
+// braces is a brace expression in a word's text. close is 0 if there is none.
+type braces struct {
+	open, close int
+	commas      []int
+}
+
+// findBraces returns the first brace expression at or after text[from].
+func findBraces(text string, from int) braces {
+	for i := from; i >= 0 && i < len(text); i = skipForBraces(text, i) {
+		if text[i] != '{' {
+			continue
+		}
+		b := matchBraces(text, i)
+		if b.close == 0 {
+			continue
+		}
+		if _, isSequence := parseSequence(text[i+1 : b.close]); isSequence || len(b.commas) > 0 {
+			return b
+		}
+	}
+	return braces{}
+}
+
+func skipForBraces(text string, i int) int {
+	if strings.HasPrefix(text[i:], "<(") || strings.HasPrefix(text[i:], ">(") {
+		return script.SkipCommands(text, i+1)
+	}
+	return script.Skip(text, i)
+}
+
+func matchBraces(text string, open int) braces {
+	b := braces{open: open}
+	depth := 0
+	for i := open + 1; i >= 0 && i < len(text); i = skipForBraces(text, i) {
+		switch c := text[i]; {
+		case c == '{':
+			depth++
+		case c == '}' && depth > 0:
+			depth--
+		case c == '}':
+			b.close = i
+			return b
+		case c == ',' && depth == 0:
+			b.commas = append(b.commas, i)
+		}
+	}
+	return braces{}
+}
+
+// expandBraces yields each text that text stands for. It looks only at text[from:].
+func expandBraces(text string, from int, yield func(string)) {
+	b := findBraces(text, from)
+	if b.close == 0 {
+		yield(text)
+		return
+	}
+	before, after := text[:b.open], text[b.close+1:]
+	rest := func(item string) { expandBraces(before+item+after, len(before)+len(item), yield) }
+	if len(b.commas) == 0 {
+		s, _ := parseSequence(text[b.open+1 : b.close])
+		s.each(rest)
+		return
+	}
+	start := b.open + 1
+	for _, end := range append(b.commas, b.close) {
+		expandBraces(text[start:end], 0, rest)
+		start = end + 1
+	}
+}
+
+// sequence is {first..last..step}.
+type sequence struct {
+	first, last int64
+	step        uint64
+	width       int
+	letters     bool
+}
+
+func parseSequence(text string) (s sequence, ok bool) {
+	first, rest, found := strings.Cut(text, "..")
+	if !found {
+		return s, false
+	}
+	last, step, found := strings.Cut(rest, "..")
+	if s.step = 1; found {
+		n, err := strconv.ParseInt(step, 10, 64)
+		if err != nil {
+			return s, false
+		}
+		s.step = uint64(max(n, -n, 1))
+	}
+	if isLetter(first) && isLetter(last) {
+		s.first, s.last, s.letters = int64(first[0]), int64(last[0]), true
+		return s, true
+	}
+	var firstErr, lastErr error
+	s.first, firstErr = strconv.ParseInt(first, 10, 64)
+	s.last, lastErr = strconv.ParseInt(last, 10, 64)
+	if isPadded(first) || isPadded(last) {
+		s.width = max(len(first), len(last))
+	}
+	return s, firstErr == nil && lastErr == nil
+}
+
+func isLetter(text string) bool { return len(text) == 1 && text[0]|0x20 >= 'a' && text[0]|0x20 <= 'z' }
+
+func isPadded(number string) bool {
+	digits := strings.TrimPrefix(number, "-")
+	return len(digits) > 1 && digits[0] == '0'
+}
+
+func (s sequence) each(yield func(string)) {
+	left, step := uint64(s.last-s.first), int64(s.step)
+	if s.last < s.first {
+		left, step = -left, -step
+	}
+	for n := s.first; ; n, left = n+step, left-s.step {
+		if yield(s.format(n)); left < s.step {
+			return
+		}
+	}
+}
+
+func (s sequence) format(n int64) string {
+	if s.letters {
+		return escapeAny(string(rune(n)), "`")
+	}
+	text := strconv.FormatInt(n, 10)
+	if len(text) >= s.width {
+		return text
+	}
+	digits := strings.TrimPrefix(text, "-")
+	return text[:len(text)-len(digits)] + strings.Repeat("0", s.width-len(text)) + digits
+}
