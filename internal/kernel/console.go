@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/nacre-sh/nacre/internal/abi"
@@ -149,7 +150,7 @@ func (in *consoleInput) fetch(reader io.Reader) {
 		}
 		in.mu.Lock()
 		defer in.mu.Unlock()
-		in.unread, in.reading = in.buf[:max(0, min(n, len(in.buf)))], false
+		in.unread, in.reading = append(in.unread, in.buf[:max(0, min(n, len(in.buf)))]...), false
 		if err != nil {
 			in.reader = nil
 			if err != io.EOF {
@@ -175,6 +176,13 @@ func (in *consoleInput) read(p *Process, b []byte) (int, error) {
 	n := copy(b, in.unread)
 	in.unread = in.unread[n:]
 	return n, nil
+}
+
+func (in *consoleInput) rewind(b []byte) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.unread = slices.Concat(b, in.unread)
+	in.arrived.fire()
 }
 
 func (in *consoleInput) detach() {

@@ -33,14 +33,21 @@ func (p *Process) reserve(owner *Run, bytes int64) {
 				victim, most = r, r.memory
 			}
 		}
-		victim.stopLocked(Stop{Cause: OverLimit, Message: "out of memory: the memory limit of " +
-			size.Format(k.config.Limits.Memory) + " was reached; stream the data or work on less at once"})
+		victim.stopLocked(k.outOfMemory())
 		k.mu.Unlock()
 		if victim == p.run {
 			runtime.Goexit()
 		}
-		p.await(victim.idle)
+		p.await(victim.settled())
 	}
+}
+
+// FailForMemory stops the run of a process that has asked for more memory than it could ever have.
+func (p *Process) FailForMemory() { p.run.halt(p.kernel.outOfMemory()) }
+
+func (k *Kernel) outOfMemory() Stop {
+	return Stop{Cause: OverLimit, Message: "out of memory: the memory limit of " +
+		size.Format(k.config.Limits.Memory) + " was reached; stream the data or work on less at once"}
 }
 
 func (k *Kernel) release(owner *Run, bytes int64) {

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/nacre-sh/nacre/internal/abi"
@@ -20,6 +21,7 @@ type pipe struct {
 	mu                 sync.Mutex
 	ring               *block // nil until the first write
 	start, size        int
+	rewound            []byte // given back by a reader, and read before the ring
 	noReader, noWriter bool
 	filled, drained    event
 }
@@ -41,15 +43,17 @@ func (p *Process) Pipe() (r, w abi.FD, err error) {
 
 func (q *pipe) read(p *Process, b []byte) (int, error) {
 	q.mu.Lock()
-	for q.size == 0 && !q.noWriter {
+	for !q.readyLocked() {
 		filled := q.filled.next()
 		q.mu.Unlock()
 		p.await(filled)
 		q.mu.Lock()
 	}
 	defer q.mu.Unlock()
-	if q.size == 0 {
-		return 0, nil
+	if len(q.rewound) > 0 || q.size == 0 {
+		n := copy(b, q.rewound)
+		q.rewound = q.rewound[n:]
+		return n, nil
 	}
 	b = b[:min(len(b), q.size)]
 	copy(b[copy(b, q.ring[q.start:]):], q.ring[:])
@@ -89,10 +93,19 @@ func (q *pipe) write(p *Process, b []byte) (int, error) {
 func (q *pipe) readable() <-chan struct{} {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.size > 0 || q.noWriter {
+	if q.readyLocked() {
 		return nil
 	}
 	return q.filled.next()
+}
+
+func (q *pipe) readyLocked() bool { return q.size > 0 || len(q.rewound) > 0 || q.noWriter }
+
+func (q *pipe) rewind(b []byte) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.rewound = slices.Concat(b, q.rewound)
+	q.filled.fire()
 }
 
 func (q *pipe) stat() (abi.Stat, error) { return anonymousStat(abi.ModeFIFO|0o600, q.inode), nil }

@@ -39,6 +39,11 @@ type Process struct {
 	memory                   int64
 	ignored, caught, pending abi.SignalSet
 	status                   abi.Status
+	handles                  []*Handle
+	// A process that is detached, and whose program may be, is spared by its run's deadline.
+	detached, mayDetach bool
+	// doomed says that the run's stop killed it.
+	doomed bool
 }
 
 var _ abi.Kernel = (*Process)(nil)
@@ -59,12 +64,8 @@ func (k *Kernel) registerLocked(p *Process) {
 // main runs the program, and then each that it names with Exec.
 func (p *Process) main() {
 	code := abi.ExitLimit
-	defer func() {
-		if fault := recover(); fault != nil {
-			p.Fail(Crashed, fmt.Sprintf("%s: internal error: %v; please report it", p.start.Program, fault))
-		}
-		p.exit(code)
-	}()
+	defer func() { p.exit(code) }()
+	defer p.containPanic()
 	for {
 		p.Checkpoint()
 		p.Charge(startSize(&p.start))
@@ -73,6 +74,13 @@ func (p *Process) main() {
 			return
 		}
 		p.become(p.next)
+	}
+}
+
+// containPanic, when deferred, turns a panic into the end of the run and not of the host.
+func (p *Process) containPanic() {
+	if fault := recover(); fault != nil {
+		p.Fail(Crashed, fmt.Sprintf("%s: internal error: %v; please report it", p.start.Program, fault))
 	}
 }
 
@@ -92,6 +100,7 @@ func startSize(s *abi.Start) int64 {
 func (p *Process) exit(code int) {
 	k := p.kernel
 	keep := k.config.KeepDescriptors && p.start.PID == abi.ShellPID
+	p.revokeHandles()
 	if p.next != nil {
 		p.next.files.closeAll()
 	}
@@ -114,7 +123,7 @@ func (p *Process) exit(code int) {
 	if p.parent != nil {
 		p.parent.buryLocked(p.start.PID, p.status)
 	}
-	p.run.leaveLocked()
+	p.run.leaveLocked(p)
 	k.running.Done()
 }
 
@@ -123,6 +132,17 @@ func (p *Process) Start() *abi.Start { return &p.start }
 
 // Done is closed when the process is killed.
 func (p *Process) Done() <-chan struct{} { return p.done }
+
+// KilledBy returns the signal that killed the process, once Done is closed. It is 0 if the whole
+// run was stopped, and closing then says whether that was because the Kernel closed.
+func (p *Process) KilledBy() (sig abi.Signal, closing bool) {
+	p.kernel.mu.Lock()
+	defer p.kernel.mu.Unlock()
+	if p.doomed {
+		return 0, p.kernel.closed
+	}
+	return p.status.Signal, false
+}
 
 // Checkpoint does not return if the process has been killed.
 func (p *Process) Checkpoint() {

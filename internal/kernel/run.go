@@ -82,20 +82,20 @@ type Run struct {
 	kernel  *Kernel
 	console *console
 	timer   *time.Timer
-	idle    chan struct{} // closed when the last process has ended
-	state   []byte        // the first process's alone
+	state   []byte // the first process's alone
 
 	// Guarded by Kernel.mu.
-	live    int
-	memory  int64
-	stop    *Stop
-	notices []Notice
+	live, doomed int // processes
+	lastDoomed   event
+	memory       int64
+	stop         *Stop
+	notices      []Notice
 }
 
 // Run runs a first process to its end. Its background processes go on until they end, the timeout
 // passes or the Kernel closes. Calls must take turns.
 func (k *Kernel) Run(ctx context.Context, config RunConfig) (Outcome, error) {
-	r := &Run{kernel: k, idle: make(chan struct{})}
+	r := &Run{kernel: k}
 	r.console = newConsole(r, config)
 	defer r.console.detach()
 
@@ -135,7 +135,7 @@ func (r *Run) outcome(first *Process) Outcome {
 	r.kernel.mu.Unlock()
 	switch {
 	case o.Stop != nil:
-		<-r.idle // so that the next run finds the limits free
+		<-r.settled() // so that the next run finds the limits free
 	case o.Status.Signal == 0:
 		o.State = r.state
 	}
@@ -156,25 +156,42 @@ func (r *Run) halt(stop Stop) {
 }
 
 func (r *Run) stopLocked(stop Stop) {
-	if r.stop != nil || r.live == 0 {
-		return
+	if r.stop == nil && r.live > 0 {
+		r.stop = &stop
 	}
-	r.stop = &stop
 	for _, p := range r.kernel.processes {
-		if p.run == r {
+		spared := stop.Cause == TimedOut && p.detached && p.mayDetach && p.start.PID != abi.ShellPID
+		if p.run == r && !p.doomed && !spared {
+			p.doomed = true
+			r.doomed++
 			p.killLocked(abi.SIGKILL)
 		}
 	}
 }
 
+// settled returns a channel that is closed when the processes that a stop killed have all ended.
+func (r *Run) settled() <-chan struct{} {
+	r.kernel.mu.Lock()
+	defer r.kernel.mu.Unlock()
+	done := r.lastDoomed.next()
+	if r.doomed == 0 {
+		r.lastDoomed.fire()
+	}
+	return done
+}
+
 // leaveLocked notes that one of the run's processes has ended.
-func (r *Run) leaveLocked() {
+func (r *Run) leaveLocked(p *Process) {
+	if p.doomed {
+		if r.doomed--; r.doomed == 0 {
+			r.lastDoomed.fire()
+		}
+	}
 	if r.live--; r.live > 0 {
 		return
 	}
 	r.timer.Stop()
 	r.kernel.runs = slices.DeleteFunc(r.kernel.runs, func(other *Run) bool { return other == r })
-	close(r.idle)
 }
 
 func (r *Run) notifyLocked(n Notice) {

@@ -61,6 +61,10 @@ func (s *seekable) readable() <-chan struct{} { return nil }
 func (s *seekable) stat() (abi.Stat, error)   { return s.storage.Stat() }
 func (s *seekable) close() error              { return s.storage.Close() }
 
+func (s *seekable) rewind(b []byte) {
+	_, _ = s.seek(-int64(len(b)), io.SeekCurrent) // fails only if another process has moved back
+}
+
 func (s *seekable) seek(offset int64, whence int) (int64, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -60,7 +60,35 @@ func (p *Process) killLocked(sig abi.Signal) {
 	if !p.killed.Swap(true) {
 		p.status = abi.Status{Code: 128 + int(sig), Signal: sig}
 		close(p.done)
+		for _, h := range p.handles {
+			h.proxy.killLocked(sig)
+		}
 	}
+}
+
+// Detach implements [abi.Kernel].
+func (p *Process) Detach(pid abi.PID) error {
+	p.Checkpoint()
+	p.kernel.mu.Lock()
+	defer p.kernel.mu.Unlock()
+	if p.kernel.processes[pid] == nil {
+		return abi.ESRCH
+	}
+	for _, q := range p.kernel.processes {
+		if q.start.PID == pid || q.start.Parent == pid {
+			q.detached = true
+		}
+	}
+	return nil
+}
+
+// AllowDetach lets the process outlast its run's deadline if it is, or comes to be, detached.
+// It reports whether it is so now.
+func (p *Process) AllowDetach() bool {
+	p.kernel.mu.Lock()
+	defer p.kernel.mu.Unlock()
+	p.mayDetach = true
+	return p.detached
 }
 
 // HandleSignal implements [abi.Kernel].

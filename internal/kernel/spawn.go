@@ -78,7 +78,7 @@ func (p *Process) adopt(child *Process, newGroup bool) (abi.PID, bool) {
 	}
 	pid := k.nextPIDLocked()
 	child.start.PID, child.start.Parent = pid, p.start.PID
-	child.parent, child.group, child.ignored = p.children, p.group, p.ignored
+	child.parent, child.group, child.ignored, child.detached = p.children, p.group, p.ignored, p.detached
 	if newGroup {
 		child.group = pid
 	}
