@@ -1,0 +1,117 @@
+package policy
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Command is a command as it is about to start, after every expansion.
+type Command struct {
+	// Args begin with the command's name: a bare one, or the path of a file of machine code.
+	Args []string
+	Kind CommandKind
+	// Dir is its working directory.
+	Dir string
+	// Exported names the variables that the script has set or changed for it.
+	Exported []string
+}
+
+// CommandKind is what the sandbox itself has under a command's name.
+type CommandKind uint8
+
+// The kinds of command.
+const (
+	Unknown      CommandKind = iota // nothing: only a host rule can run it
+	Builtin                         // a utility, even where the shell has its own, as with echo
+	ShellCommand                    // a command of the shell alone, such as cd
+)
+
+// Verdict is the decision on a Command. With no Refusal and no Rule, the sandbox's own command runs,
+// or is not found.
+type Verdict struct {
+	// Refusal says why the command may not run, and what to do instead.
+	Refusal string
+	// Accident says that the refusal is the accident guard's.
+	Accident bool
+	// Rule is the rule under which a host program runs.
+	Rule *HostRule
+}
+
+// Judge decides on a command.
+func (p *Policy) Judge(c Command) Verdict {
+	named := append([]string{path.Base(c.Args[0])}, c.Args[1:]...)
+	if !p.NoAccidentGuard {
+		if reason := accidentIn(named, c.Dir); reason != "" {
+			return Verdict{Refusal: reason, Accident: true}
+		}
+	}
+	for _, entry := range p.Deny {
+		if denies(entry, named) {
+			return Verdict{Refusal: "the policy denies '" + entry + "'; do without it, or ask the operator"}
+		}
+	}
+	if c.Kind == ShellCommand {
+		return Verdict{}
+	}
+	if len(p.Allow) > 0 && !slices.ContainsFunc(p.Allow, func(prefix string) bool { return matchPrefix(prefix, c.Args) > 0 }) {
+		return Verdict{Refusal: "the policy allows only commands that start with: " + strings.Join(p.Allow, ", ")}
+	}
+	return p.judgeByRules(c)
+}
+
+func denies(entry string, args []string) bool {
+	words := strings.Fields(entry)
+	if len(words) == 0 || words[0] != args[0] {
+		return false
+	}
+	for _, arg := range args {
+		if len(words) > 0 && arg == words[0] {
+			words = words[1:]
+		}
+	}
+	return len(words) == 0
+}
+
+func (p *Policy) judgeByRules(c Command) Verdict {
+	name := c.Args[0]
+	if !slices.ContainsFunc(p.Host, func(r HostRule) bool { return r.Program == name }) {
+		if c.Kind == Builtin {
+			return Verdict{}
+		}
+		name = AnyProgram
+	}
+	var verdict Verdict
+	for i := range p.Host {
+		rule := &p.Host[i]
+		if rule.Program != name {
+			continue
+		}
+		claimed, objection := rule.examine(c.Args[1:])
+		if objection == "" {
+			claimed, objection = true, rule.examineVars(c.Exported)
+		}
+		if objection == "" {
+			return Verdict{Rule: rule}
+		}
+		if claimed || c.Kind != Builtin && verdict.Refusal == "" {
+			verdict.Refusal = objection
+			if rule.Reason != "" {
+				verdict.Refusal += " (" + rule.Reason + ")"
+			}
+		}
+	}
+	if verdict.Refusal == "" && strings.Contains(c.Args[0], "/") {
+		verdict.Refusal = "no host rule allows this program; use the builtins or a shell script"
+	}
+	return verdict
+}
+
+func (r HostRule) examineVars(exported []string) (objection string) {
+	for _, name := range exported {
+		if !r.maySet(name) {
+			return "a script may not set " + name + " for this host program; run it under 'env -u " + name + "'"
+		}
+	}
+	return ""
+}
