@@ -20,6 +20,7 @@ require (
 require (
 	github.com/creack/pty v1.1.24 // indirect
 	github.com/landlock-lsm/go-landlock v0.11.2 // indirect
+	kernel.org/pub/linux/libs/security/libcap/psx v1.2.78 // indirect
 )
 
 require (
