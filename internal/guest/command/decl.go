@@ -128,6 +128,14 @@ func (f *Flag) Int(n *int, least int, what string) *Flag {
 	})
 }
 
+// Bounded stores a value that [ParseBounded] accepts.
+func (f *Flag) Bounded(n *int64, least, most int64, what string) *Flag {
+	return f.Func(func(value string) (err error) {
+		*n, err = ParseBounded(value, least, most, what)
+		return err
+	})
+}
+
 // Size stores a value that [ParseSize] accepts. The error reads as Int's does.
 func (f *Flag) Size(n *int64, what string) *Flag {
 	return f.Func(func(value string) (err error) {

@@ -26,6 +26,9 @@ func Exitf(status int, format string, args ...any) error {
 	return &failure{message: fmt.Sprintf(format, args...), status: status}
 }
 
+// FileError words an error as "NAME: CAUSE", with the name quoted if need be.
+func FileError(name string, err error) error { return fmt.Errorf("%s: %w", QuoteIfNeeded(name), err) }
+
 // Usagef is an error in the arguments, after which the command points to --help.
 func Usagef(format string, args ...any) error {
 	return &failure{message: fmt.Sprintf(format, args...), status: statusUsage, suggestHelp: true}

@@ -1,10 +1,13 @@
 package command
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/nacre-sh/nacre/internal/abi"
 )
 
 // ParseSize reads a count with one of GNU's suffixes: b for 512, K, M, G… or KiB… for powers of
@@ -29,6 +32,22 @@ func ParseSize(text, what string) (int64, error) {
 		n *= base
 	}
 	return n, nil
+}
+
+// ParseBounded reads a decimal number from least to most. The error reads as ParseSize's does, and
+// adds the cause for a number out of range.
+func ParseBounded(text string, least, most int64, what string) (int64, error) {
+	var cause string
+	switch n, err := strconv.ParseInt(strings.TrimLeft(text, " \t"), 10, 64); {
+	case errors.Is(err, strconv.ErrRange), n > max(most, math.MaxInt32):
+		cause = ": Value too large for defined data type"
+	case err != nil, n < 0 && least == 0:
+	case n < least || n > most:
+		cause = ": " + abi.ERANGE.Error()
+	default:
+		return n, nil
+	}
+	return 0, fmt.Errorf("invalid %s: %s%s", what, QuoteValue(text), cause)
 }
 
 func readUnit(suffix string) (base int64, power int, ok bool) {
