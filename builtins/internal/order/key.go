@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/nacre-sh/nacre/builtins/internal/ascii"
 	"github.com/nacre-sh/nacre/internal/guest/printf"
 )
 
@@ -35,12 +36,7 @@ type decimal struct {
 	end             int    // in the text
 }
 
-func skipBlanks(text []byte) []byte {
-	for len(text) > 0 && (text[0] == ' ' || text[0] == '\t' || text[0] == '\n') {
-		text = text[1:]
-	}
-	return text
-}
+func trimBlanks(text []byte) []byte { return text[ascii.SkipBlanks(text, 0):] }
 
 // readDecimal reads the number at the start of text, which is zero if there is none.
 func readDecimal(text []byte) (d decimal) {
@@ -79,13 +75,13 @@ func (d *decimal) finish(key []byte, start int) []byte {
 
 // AppendDecimal appends the key of "sort -n".
 func AppendDecimal(key, text []byte) []byte {
-	d := readDecimal(skipBlanks(text))
+	d := readDecimal(trimBlanks(text))
 	return d.appendKey(key)
 }
 
 // AppendSize appends the key of "sort -h": the unit counts first, and then the number.
 func AppendSize(key, text []byte) []byte {
-	text = skipBlanks(text)
+	text = trimBlanks(text)
 	d, unit := readDecimal(text), 0
 	if d.end < len(text) && !d.isZero() {
 		unit = 1 + max(strings.IndexByte("KMGTPEZY", text[d.end]), strings.IndexByte("k", text[d.end]))
@@ -100,7 +96,7 @@ func AppendSize(key, text []byte) []byte {
 func AppendFloat(key, text []byte) []byte {
 	// A long double keeps apart any two numbers of 18 digits, so most need no conversion.
 	const exactDigits = 18
-	text = skipBlanks(text)
+	text = trimBlanks(text)
 	d := readDecimal(text)
 	if !d.isZero() && d.end <= exactDigits && (d.end == len(text) || text[d.end]|0x20 != 'e') {
 		return d.appendScientific(key, 0)
@@ -142,7 +138,7 @@ func (d *decimal) appendScientific(key []byte, exponent int) []byte {
 // AppendMonth appends the key of "sort -M".
 func AppendMonth(key, text []byte) []byte {
 	const months = "janfebmaraprmayjunjulaugsepoctnovdec"
-	if text = skipBlanks(text); len(text) >= 3 {
+	if text = trimBlanks(text); len(text) >= 3 {
 		for i := 0; i < len(months); i += 3 {
 			if text[0]|0x20 == months[i] && text[1]|0x20 == months[i+1] && text[2]|0x20 == months[i+2] {
 				return append(key, byte(1+i/3))

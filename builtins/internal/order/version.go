@@ -5,6 +5,8 @@ package order
 import (
 	"bytes"
 	"encoding/binary"
+
+	"github.com/nacre-sh/nacre/builtins/internal/ascii"
 )
 
 // Version compares two names as "sort -V" and "ls -v" do. Different names, such as a1 and a01, may
@@ -37,9 +39,9 @@ func stemLength(name []byte) int {
 	stem := len(name)
 	for i := stem - 1; i >= 0; i-- {
 		switch c := name[i]; {
-		case c == '.' && i+1 < stem && !isDigit(name[i+1]):
+		case c == '.' && i+1 < stem && !ascii.IsDigit(name[i+1]):
 			stem = i
-		case !isDigit(c) && !isLetter(c) && c != '~':
+		case !ascii.IsDigit(c) && !ascii.IsLetter(c) && c != '~':
 			return stem
 		}
 	}
@@ -52,7 +54,7 @@ const endOfRun = 1
 // appendRuns encodes alternate runs of other bytes and of digits, where no digits count as zero.
 func appendRuns(key, name []byte) []byte {
 	for i := 0; ; {
-		for ; i < len(name) && !isDigit(name[i]); i++ {
+		for ; i < len(name) && !ascii.IsDigit(name[i]); i++ {
 			key = append(key, rank(name[i]))
 		}
 		var digits []byte
@@ -90,7 +92,7 @@ func wholeNumber(text []byte, i int) (digits []byte, end int) {
 		i++
 	}
 	end = i
-	for end < len(text) && isDigit(text[end]) {
+	for end < len(text) && ascii.IsDigit(text[end]) {
 		end++
 	}
 	return text[i:end], end
@@ -105,6 +107,3 @@ func appendWhole(key, digits []byte) []byte {
 	}
 	return append(key, digits...)
 }
-
-func isDigit(c byte) bool  { return c-'0' < 10 }
-func isLetter(c byte) bool { return c|0x20-'a' < 26 }

@@ -14,6 +14,7 @@ func Commands() []command.Spec {
 		command.Define[echo]("echo"),
 		command.Define[fail]("false"),
 		command.Define[head]("head"),
+		command.Define[nl]("nl"),
 		command.Define[printFormatted]("printf"),
 		command.Define[seq]("seq"),
 		command.Define[sort]("sort"),

@@ -3,6 +3,7 @@ package text
 import (
 	"strings"
 
+	"github.com/nacre-sh/nacre/builtins/internal/ascii"
 	"github.com/nacre-sh/nacre/internal/guest/bulk"
 	"github.com/nacre-sh/nacre/internal/guest/command"
 )
@@ -33,7 +34,7 @@ func modernHead(args []string) []string {
 	if len(args) == 0 || !strings.HasPrefix(args[0], "-") {
 		return args
 	}
-	count, letters := cutDigits(args[0][1:])
+	count, letters := ascii.CutDigits(args[0][1:])
 	if count == "" || letters == "" || strings.Trim(letters, "cbkmlqvz") != "" {
 		return args
 	}

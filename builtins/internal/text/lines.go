@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strconv"
 
+	"github.com/nacre-sh/nacre/builtins/internal/ascii"
 	"github.com/nacre-sh/nacre/internal/guest/bulk"
 	"github.com/nacre-sh/nacre/internal/guest/command"
 )
@@ -65,36 +66,13 @@ func passLines(in *command.Reader, delimiter byte, n int64, use func(piece []byt
 	}
 }
 
-// isBlank reports whether c separates fields. A newline does so in lines that end with NUL.
-func isBlank(c byte) bool { return c <= ' ' && (c == ' ' || c == '\t' || c == '\n') }
-
-func isDigit(c byte) bool { return c-'0' < 10 }
-
-func skipBlanks(line []byte, i int) int {
-	for i < len(line) && isBlank(line[i]) {
-		i++
-	}
-	return i
-}
-
 // skipFields returns the offset after n runs of blanks and then other bytes.
 func skipFields(line []byte, n int) int {
 	i := 0
 	for ; n > 0 && i < len(line); n-- {
-		for i = skipBlanks(line, i); i < len(line) && !isBlank(line[i]); {
-			i++
-		}
+		i = ascii.SkipField(line, i)
 	}
 	return i
-}
-
-// cutDigits splits text after its leading digits.
-func cutDigits(text string) (digits, rest string) {
-	n := 0
-	for n < len(text) && isDigit(text[n]) {
-		n++
-	}
-	return text[:n], text[n:]
 }
 
 // readNames reads the NUL-terminated file names of --files0-from, whose operands must be none.

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/nacre-sh/nacre/builtins/internal/ascii"
 	"github.com/nacre-sh/nacre/internal/guest/command"
 	"github.com/nacre-sh/nacre/internal/guest/printf"
 )
@@ -46,7 +47,7 @@ func (c *seq) Declare(d *command.Decl) {
 func guardNegativeNumber(args []string) []string {
 	for i := 0; i < len(args) && len(args[i]) > 1 && args[i][0] == '-' && args[i] != "--"; i++ {
 		arg := args[i]
-		if arg[1] == '.' || isDigit(arg[1]) {
+		if arg[1] == '.' || ascii.IsDigit(arg[1]) {
 			return slices.Concat(args[:i], []string{"--"}, args[i:])
 		}
 		if short := strings.TrimLeft(arg[1:], "w"); short == "f" || short == "s" ||
@@ -240,7 +241,7 @@ func (c *seq) printSmallIntegers(out *command.Writer, first, step, last int64) {
 func (c *seq) largeIntegers() (first, step, last *big.Int, ok bool) {
 	ok = !c.formatted && !c.equalWidth
 	large := func(text string) *big.Int {
-		if _, rest := cutDigits(text); rest != "" {
+		if _, rest := ascii.CutDigits(text); rest != "" {
 			ok = false
 			return nil
 		}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/nacre-sh/nacre/builtins/internal/ascii"
 	"github.com/nacre-sh/nacre/internal/abi"
 	"github.com/nacre-sh/nacre/internal/guest/command"
 )
@@ -128,7 +129,7 @@ func (c *sort) setOutput(name string) error {
 }
 
 func (c *sort) setRunSize(text string) error {
-	digits, unit := cutDigits(text)
+	digits, unit := ascii.CutDigits(text)
 	size := digits + strings.ToUpper(unit)
 	switch {
 	case digits == "":
@@ -228,6 +229,10 @@ func (c *sort) checkOrder(p *command.Proc, names []string) error {
 		previous.copyFrom(&source.keyedLine)
 	}
 	return readFailure(in)
+}
+
+func fileError(action, name string, err error) error {
+	return errors.New(action + command.FileError(name, err).Error())
 }
 
 func readFailure(in *command.Reader) error {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/nacre-sh/nacre/builtins/internal/ascii"
 	"github.com/nacre-sh/nacre/builtins/internal/order"
 	"github.com/nacre-sh/nacre/internal/guest/command"
 )
@@ -95,7 +96,7 @@ func parsePosition(text, where string, defaultOffset int) (field, offset int, re
 }
 
 func parseCount(text, where string) (n int, rest string, err error) {
-	digits, rest := cutDigits(strings.TrimPrefix(strings.TrimLeft(text, " \t"), "+"))
+	digits, rest := ascii.CutDigits(strings.TrimPrefix(strings.TrimLeft(text, " \t"), "+"))
 	if digits == "" {
 		return 0, "", errors.New("invalid number " + where + ": invalid count at start of " + command.QuoteValue(text))
 	}
@@ -212,13 +213,13 @@ func (o *ordering) extract(key *sortKey, line []byte) []byte {
 		start = o.fieldStart(line, key.startField)
 	}
 	if key.skipStart {
-		start = skipBlanks(line, start)
+		start = ascii.SkipBlanks(line, start)
 	}
 	switch {
 	case key.endField == endOfLine:
 	case key.endOffset > 0:
 		if end = o.fieldStart(line, key.endField); key.skipEnd {
-			end = skipBlanks(line, end)
+			end = ascii.SkipBlanks(line, end)
 		}
 		end = min(end+key.endOffset, len(line))
 	case o.separator == blankSeparator:
@@ -246,11 +247,11 @@ func (o *ordering) filter(key *sortKey, text []byte) []byte {
 	dictionary, printable, fold := key.has('d'), key.has('i'), key.has('f')
 	kept := o.filtered[:0]
 	for _, c := range text {
-		if dictionary && !isBlank(c) && !isDigit(c) && upper(c)-'A' >= 26 || printable && (c < ' ' || c > '~') {
+		if dictionary && !ascii.IsBlank(c) && !ascii.IsDigit(c) && !ascii.IsLetter(c) || printable && (c < ' ' || c > '~') {
 			continue
 		}
 		if fold {
-			c = upper(c)
+			c = ascii.Upper(c)
 		}
 		kept = append(kept, c)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/nacre-sh/nacre/builtins/internal/ascii"
 	"github.com/nacre-sh/nacre/internal/guest/bulk"
 	"github.com/nacre-sh/nacre/internal/guest/command"
 )
@@ -52,7 +53,7 @@ func modernTail(args []string) []string {
 	if len(files) > 1 || sign != "+" && sign != "-" {
 		return args
 	}
-	count, letters := cutDigits(args[0][1:])
+	count, letters := ascii.CutDigits(args[0][1:])
 	if count == "" {
 		count = "10"
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/nacre-sh/nacre/builtins/internal/ascii"
 	"github.com/nacre-sh/nacre/internal/guest/command"
 )
 
@@ -158,7 +159,7 @@ func (s *trSet) addBracket(t trText) (int, error) {
 		if end := strings.Index(t.syntax[2:], mark+"]"); end >= 0 {
 			err := s.addNamed(mark, t.text[2:2+end])
 			// [:*3]…:] is a repeat after all.
-			if _, rest := cutDigits(t.syntax[3:]); err == nil || t.syntax[2] != '*' || !strings.HasPrefix(rest, "]") {
+			if _, rest := ascii.CutDigits(t.syntax[3:]); err == nil || t.syntax[2] != '*' || !strings.HasPrefix(rest, "]") {
 				return end + 4, err
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/nacre-sh/nacre/builtins/internal/ascii"
 	"github.com/nacre-sh/nacre/internal/abi"
 	"github.com/nacre-sh/nacre/internal/guest/command"
 )
@@ -42,7 +43,7 @@ func (c *uniq) Declare(d *command.Decl) {
 
 func setAmount(n *int, what string) func(string) error {
 	return func(value string) error {
-		digits, rest := cutDigits(strings.TrimPrefix(value, "+"))
+		digits, rest := ascii.CutDigits(strings.TrimPrefix(value, "+"))
 		if digits == "" || rest != "" {
 			return errors.New(value + ": invalid number of " + what)
 		}
@@ -96,11 +97,11 @@ func (c *uniq) Run(p *command.Proc) error {
 	}
 	in, err := p.OpenInput(names[0])
 	if err != nil {
-		return fileError("", names[0], err)
+		return command.FileError(names[0], err)
 	}
 	if c.out = p.Out; names[1] != "-" {
 		if c.out, err = p.OpenWriter(names[1], abi.OpenReplace); err != nil {
-			return fileError("", names[1], err)
+			return command.FileError(names[1], err)
 		}
 	}
 	c.filter(in)
@@ -113,11 +114,6 @@ func (c *uniq) Run(p *command.Proc) error {
 		return errors.New("error reading " + command.Quote(in.Name))
 	}
 	return nil
-}
-
-// fileError words an error as "ACTIONNAME: CAUSE".
-func fileError(action, name string, err error) error {
-	return errors.New(action + command.QuoteIfNeeded(name) + ": " + err.Error())
 }
 
 func (c *uniq) filter(in *command.Reader) {
@@ -170,18 +166,11 @@ func (c *uniq) key(line []byte) []byte {
 // equalFold compares two slices of one length.
 func equalFold(a, b []byte) bool {
 	for i, x := range a {
-		if upper(x) != upper(b[i]) {
+		if ascii.Upper(x) != ascii.Upper(b[i]) {
 			return false
 		}
 	}
 	return true
-}
-
-func upper(c byte) byte {
-	if c-'a' < 26 {
-		return c - ('a' - 'A')
-	}
-	return c
 }
 
 func (c *uniq) endRun(line []byte, length int64) {

@@ -10,6 +10,7 @@ import (
 	"github.com/nacre-sh/nacre/builtins/internal/compare"
 	"github.com/nacre-sh/nacre/builtins/internal/dump"
 	"github.com/nacre-sh/nacre/builtins/internal/files"
+	"github.com/nacre-sh/nacre/builtins/internal/layout"
 	"github.com/nacre-sh/nacre/builtins/internal/system"
 	"github.com/nacre-sh/nacre/internal/guest/command"
 )
@@ -23,6 +24,7 @@ func Commands() []command.Spec {
 		compare.Commands(),
 		dump.Commands(),
 		files.OccasionalCommands(),
+		layout.Commands(),
 		system.Commands(),
 	)
 }
