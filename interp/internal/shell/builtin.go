@@ -12,6 +12,12 @@ import (
 // state, bypass its handlers, or word their errors in another way.
 type builtin func(*call) int
 
+// builtinNames lists what builtinFor knows.
+const builtinNames = `. : [ alias bg bind break builtin caller cd command compgen complete compopt continue declare
+dirs disown echo enable eval exec exit export false fc fg getopts hash help history jobs kill
+let local logout mapfile popd printf pushd pwd read readarray readonly return set shift shopt
+source suspend test times trap true type typeset ulimit umask unalias unset wait`
+
 func builtinFor(name string) builtin {
 	switch name {
 	case ":", "true":
@@ -20,20 +26,54 @@ func builtinFor(name string) builtin {
 		return func(*call) int { return 1 }
 	case "[", "test":
 		return builtinTest
+	case "alias":
+		return builtinAlias
+	case "unalias":
+		return builtinUnalias
 	case "break", "continue":
 		return builtinBreak
+	case "builtin":
+		return builtinBuiltin
+	case "caller":
+		return builtinCaller
 	case "cd":
 		return builtinCd
+	case "command":
+		return builtinCommand
+	case "compgen":
+		return builtinCompgen
 	case "declare", "typeset", "local", "export", "readonly":
 		return builtinDeclare
+	case "dirs":
+		return builtinDirs
+	case "disown":
+		return builtinDisown
 	case "echo":
 		return builtinEcho
 	case "eval":
 		return builtinEval
+	case "exec":
+		return builtinExec
 	case "exit":
 		return builtinExit
+	case "getopts":
+		return builtinGetopts
+	case "hash":
+		return builtinHash
+	case "jobs":
+		return builtinJobs
+	case "kill":
+		return builtinKill
+	case "let":
+		return builtinLet
+	case "mapfile", "readarray":
+		return builtinMapfile
+	case "popd":
+		return builtinPopd
 	case "printf":
 		return builtinPrintf
+	case "pushd":
+		return builtinPushd
 	case "pwd":
 		return builtinPwd
 	case "read":
@@ -46,8 +86,20 @@ func builtinFor(name string) builtin {
 		return builtinShift
 	case "shopt":
 		return builtinShopt
+	case "source", ".":
+		return builtinSource
+	case "trap":
+		return builtinTrap
+	case "type":
+		return builtinType
+	case "umask":
+		return builtinUmask
 	case "unset":
 		return builtinUnset
+	case "wait":
+		return builtinWait
+	case "bg", "bind", "complete", "compopt", "enable", "fc", "fg", "help", "history", "logout", "suspend", "times", "ulimit":
+		return builtinAbsent
 	}
 	return nil
 }

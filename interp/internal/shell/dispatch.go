@@ -58,11 +58,14 @@ type child struct {
 	ended  bool
 }
 
+// noChild stands for a command that ended without a process.
+func noChild(status int) child { return child{status: abi.Status{Code: status}, ended: true} }
+
 func (sh *shell) spawn(cmd *abi.Command) child {
 	sh.completeCommand(cmd)
 	pid, err := sh.k.Spawn(cmd)
 	if err != nil {
-		return child{status: abi.Status{Code: sh.cannotRun(cmd, err)}, ended: true}
+		return noChild(sh.cannotRun(cmd, err))
 	}
 	return child{pid: pid}
 }
@@ -117,7 +120,7 @@ func quoteUnprintable(text string) string {
 // await waits for a child to end.
 func (sh *shell) await(c *child) { _ = sh.collect(c, 0) }
 
-// collect waits for a child as flags say. The only error is EINTR.
+// collect waits for a child as flags say. It gives EINTR, or ECHILD for one that is not a child.
 func (sh *shell) collect(c *child, flags abi.WaitFlags) error {
 	if c.ended {
 		return nil
@@ -126,15 +129,13 @@ func (sh *shell) collect(c *child, flags abi.WaitFlags) error {
 		c.status, c.ended = status, true
 		return nil
 	}
-	switch pid, status, err := sh.k.Wait(c.pid, flags); {
-	case err == abi.EINTR:
-		return err
-	case err != nil:
-		c.status.Code, c.ended = abi.ExitNotFound, true
-	case pid != 0:
+	pid, status, err := sh.k.Wait(c.pid, flags)
+	if err == abi.ECHILD {
+		*c = child{pid: c.pid, status: abi.Status{Code: abi.ExitNotFound}, ended: true}
+	} else if pid != 0 {
 		c.status, c.ended = status, true
 	}
-	return nil
+	return err
 }
 
 // reportSignal says that a signal ended a command in the foreground.

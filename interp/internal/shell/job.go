@@ -83,18 +83,8 @@ func (sh *shell) removeJob(j *job) {
 	}
 }
 
-// disown leaves the processes of a job to be collected with the other unlisted children.
-func (sh *shell) disown(j *job) {
-	for _, c := range j.children {
-		if !c.ended && !j.inherited {
-			sh.helpers = append(sh.helpers, c.pid)
-		}
-	}
-}
-
 // pollJobs finds out which jobs have ended.
 func (sh *shell) pollJobs() {
-	sh.reapHelpers()
 	for _, j := range sh.jobs {
 		if !j.inherited {
 			_ = sh.collectJob(j, abi.WaitNoHang)
@@ -107,7 +97,7 @@ func (sh *shell) pollJobs() {
 func (sh *shell) collectJob(j *job, flags abi.WaitFlags) error {
 	for i := range j.children {
 		if c := &j.children[i]; !c.ended {
-			if err := sh.collect(c, flags); err != nil {
+			if err := sh.collect(c, flags); err == abi.EINTR {
 				return err
 			}
 			sh.changed = sh.changed || c.ended

@@ -70,7 +70,7 @@ func (sh *shell) Computed(name string) *vars.Var {
 	case "FUNCNAME", "BASH_SOURCE", "BASH_LINENO":
 		return sh.callStack(name)
 	case "DIRSTACK":
-		return vars.List(append([]string{sh.dir}, sh.dirStack...))
+		return vars.List(sh.fullStack())
 	case "SHELLOPTS":
 		return sh.optionList(option.OfSet())
 	case "BASHOPTS":

@@ -1,9 +1,6 @@
 package shell
 
 import (
-	"cmp"
-	"strings"
-
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/nacre-sh/nacre/interp/internal/shell/script"
@@ -143,15 +140,9 @@ func (f *forLoop) assign(sh *shell, item string) bool {
 }
 
 func rewriteArithmeticFor(here located, header *syntax.CStyleLoop, l loop) action {
-	text := here.source.Slice(script.Offset(header.Lparen)+2, script.Offset(header.Rparen))
 	var clauses [3]words.Word // start, condition, step
-	for i := range clauses {
-		end := script.Index(text, ';')
-		if end < 0 {
-			end = len(text)
-		}
-		clauses[i] = words.CompileArithmetic(cmp.Or(strings.TrimLeft(text[:end], " \t\n"), "1"))
-		text = text[min(end+1, len(text)):]
+	for i, text := range here.source.Clauses(header) {
+		clauses[i] = words.CompileArithmetic(text)
 	}
 	return func(sh *shell) {
 		first := &clauses[0]

@@ -187,7 +187,7 @@ func (s *stage) printAhead(sh *shell, files []abi.Redirect) child {
 	})
 	if len(output) <= pipeCapacity {
 		_, _ = sh.k.Write(files[len(files)-1].From, output) // its reader is still open
-		return child{status: abi.Status{Code: status}, ended: true}
+		return noChild(status)
 	}
 	var writer child
 	sh.inSubshell(nil, func() {

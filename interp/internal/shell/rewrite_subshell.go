@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -22,14 +21,8 @@ type subshell struct {
 }
 
 func rewriteSubshell(here located, cmd *syntax.Subshell) action {
-	source, stmts, line := here.source, cmd.Stmts, here.line()
-	text := source.Slice(script.Offset(cmd.Lparen)+1, script.Offset(cmd.Rparen))
-	if strings.HasPrefix(text, "(") && !strings.HasPrefix(source.Brief(stmts[0]), "((") {
-		// In ((a) | b) the parser was shown a mask.
-		if inner := script.Parse(text, line); inner.Fault == nil {
-			source, stmts = inner, slices.Concat(inner.Lines...)
-		}
-	}
+	text, line := here.source.Slice(script.Offset(cmd.Lparen)+1, script.Offset(cmd.Rparen)), here.line()
+	source, stmts := here.source.Inside(cmd)
 	commands := compile(source, stmts, place{})
 	return func(sh *shell) {
 		sh.line = line
@@ -59,7 +52,7 @@ func (sh *shell) forkChild(t task, files ...abi.Redirect) child {
 	if pid := sh.fork(t, files...); pid != 0 {
 		return child{pid: pid}
 	}
-	return child{status: abi.Status{Code: abi.ExitRefused}, ended: true}
+	return noChild(abi.ExitRefused)
 }
 
 // becomeSubshell drops what a subshell does not inherit.
@@ -111,9 +104,6 @@ func (sh *shell) leaveSubshell(sub *subshell) {
 	}
 	if sh.umask != sub.parent.umask {
 		sh.k.Umask(sub.parent.umask)
-	}
-	for _, j := range sh.jobs {
-		sh.disown(j)
 	}
 	own := sh.traps
 	sh.state, sh.inner, sh.flow = sub.parent, sub.outer, running

@@ -46,9 +46,8 @@ type process struct {
 	// replaced says that another program is to take over the process, with its descriptors.
 	replaced bool
 	// ended holds the statuses of children that were collected while waiting for others.
-	ended map[abi.PID]abi.Status
-	// helpers are the children that no job lists, and readers those of them that serve a >( ).
-	helpers, readers []abi.PID
+	ended   map[abi.PID]abi.Status
+	readers []abi.PID // the children that serve a >( )
 
 	turns      *turns // of the innermost loop
 	regexps    map[regexpKey]*regex.Regexp

@@ -124,7 +124,7 @@ func (sh *shell) unknownOption(flag string) {
 func (sh *shell) runFile(name string) {
 	text, err := sh.readFile(name)
 	if err == abi.ENOENT && !strings.Contains(name, "/") {
-		text, err = sh.readFile(name)
+		text, err = sh.readFile(sh.findScript(name))
 	}
 	first, _, _ := strings.Cut(text[:min(len(text), 80)], "\n")
 	switch {

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -99,15 +98,12 @@ func (sh *shell) Process(commands string, reads bool) string {
 	if reads {
 		theirs, ours = abi.Redirect{To: abi.Stdin, From: r}, w
 	}
-	sh.reapHelpers()
 	sh.nesting++
 	pid := sh.fork(task{text: commands, line: sh.line}, theirs)
 	sh.nesting--
 	if sh.lastJob = pid; reads {
 		sh.readers = append(sh.readers, pid)
 		sh.noteWriter(child{pid: pid})
-	} else {
-		sh.helpers = append(sh.helpers, pid)
 	}
 	fd := sh.highFD()
 	if err := sh.replaceFD(fd, ours); err != nil {
@@ -140,34 +136,22 @@ func (sh *shell) noteWriter(c child) {
 	}
 }
 
-// awaitReaders lets each >( ) finish before the shell ends, or the caller would lose its output.
-// A job may hold its input open, so then there is no waiting.
+// awaitReaders gives each >( ) a moment to finish before the shell ends, or the caller would lose
+// its output. One whose input a job holds open goes on in the background.
 func (sh *shell) awaitReaders() {
-	if len(sh.readers) == 0 || sh.replaced || len(sh.jobs) > 0 || sh.invocation == 'i' {
+	if len(sh.readers) == 0 || sh.replaced || sh.invocation == 'i' {
 		return
 	}
 	for fd := range abi.FirstPrivateFD {
 		sh.k.Close(fd)
 	}
 	const patience, tick = time.Second, time.Millisecond
-	for waited := time.Duration(0); len(sh.readers) > 0 && waited < patience; waited += tick {
-		if sh.reapHelpers(); len(sh.readers) > 0 {
+	deadline := time.Now().Add(patience)
+	for _, pid := range sh.readers {
+		for c := (child{pid: pid}); sh.collect(&c, abi.WaitNoHang) == nil && !c.ended && time.Now().Before(deadline); {
 			_ = sh.k.Sleep(tick)
 		}
 	}
-}
-
-// reapHelpers collects the unlisted children that have ended.
-func (sh *shell) reapHelpers() {
-	hasEnded := func(pid abi.PID) bool {
-		c := child{pid: pid}
-		if _ = sh.collect(&c, abi.WaitNoHang); c.ended {
-			sh.remember(pid, c.status)
-		}
-		return c.ended
-	}
-	sh.helpers = slices.DeleteFunc(sh.helpers, hasEnded)
-	sh.readers = slices.DeleteFunc(sh.readers, hasEnded)
 }
 
 func (sh *shell) remember(pid abi.PID, status abi.Status) {

@@ -1,6 +1,264 @@
 package script
 
-import "strings"
+import (
+	"cmp"
+	"strings"
 
-// FormatBody returns the body of a function as bash prints it.
-func FormatBody(text string) string { return strings.TrimSuffix(text, "\n") }
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// FormatBody returns the body of a function laid out as bash prints it, which the library's
+// printer does not.
+func FormatBody(text string) string {
+	f := formatter{source: Parse(text, 1)}
+	for _, line := range f.source.Lines {
+		f.functionBody(line[0])
+	}
+	return f.out.String()
+}
+
+type formatter struct {
+	source *Source
+	out    strings.Builder
+	depth  int
+	// documents are the here-documents that are due at the end of the line.
+	documents []*syntax.Redirect
+}
+
+func (f *formatter) write(pieces ...string) {
+	for _, piece := range pieces {
+		f.out.WriteString(piece)
+	}
+}
+
+func (f *formatter) newline(text string) { f.write("\n", strings.Repeat("    ", f.depth), text) }
+
+// terminate writes the here-documents that are due, or else the separator.
+func (f *formatter) terminate(separator string) {
+	if len(f.documents) == 0 {
+		f.write(separator)
+		return
+	}
+	f.write("\n")
+	for _, r := range f.documents {
+		for line := range strings.Lines(f.source.Body(r)) {
+			if r.Op == syntax.DashHdoc {
+				line = strings.TrimLeft(line, "\t")
+			}
+			f.write(line)
+		}
+		f.write(f.delimiter(r), "\n")
+	}
+	f.documents = nil
+}
+
+func (f *formatter) delimiter(r *syntax.Redirect) string {
+	return strings.NewReplacer(`'`, "", `"`, "", `\`, "").Replace(f.source.Of(r.Word))
+}
+
+func (f *formatter) functionBody(body *syntax.Stmt) {
+	if _, isBlock := body.Cmd.(*syntax.Block); !isBlock {
+		body = &syntax.Stmt{Cmd: &syntax.Block{Stmts: []*syntax.Stmt{body}}}
+	}
+	f.stmt(body)
+	f.terminate("")
+}
+
+// list writes statements, of which the last is followed by end.
+func (f *formatter) list(stmts []*syntax.Stmt, end string) {
+	for i, stmt := range stmts {
+		switch f.stmt(stmt); {
+		case stmt.Background && i < len(stmts)-1:
+			f.write(" & ")
+		case stmt.Background:
+			f.write(" &")
+			f.terminate("")
+		case i < len(stmts)-1:
+			f.terminate(";")
+			f.newline("")
+		default:
+			f.terminate(end)
+		}
+	}
+}
+
+func (f *formatter) indented(stmts []*syntax.Stmt, end string) {
+	f.depth++
+	f.newline("")
+	f.list(stmts, end)
+	f.depth--
+}
+
+func (f *formatter) stmt(stmt *syntax.Stmt) {
+	if stmt.Negated {
+		f.write("! ")
+	}
+	if IsSimple(stmt) {
+		f.write(strings.Join(f.source.Words(stmt), " "))
+	} else {
+		f.compound(stmt)
+	}
+	for i, r := range stmt.Redirs {
+		if i > 0 || stmt.Cmd != nil {
+			f.write(" ")
+		}
+		f.redirect(r)
+	}
+}
+
+func (f *formatter) redirect(r *syntax.Redirect) {
+	op, word, fd, usual := r.Op.String(), f.source.Of(r.Word), "", "1"
+	if op[0] == '<' {
+		usual = "0"
+	}
+	if r.N != nil && r.N.Value != usual {
+		fd = r.N.Value
+	}
+	switch {
+	case IsHereDocument(r):
+		if f.documents = append(f.documents, r); word != f.delimiter(r) {
+			word = "'" + f.delimiter(r) + "'"
+		}
+		f.write(fd, op, word)
+	case r.Op != syntax.DplIn && r.Op != syntax.DplOut:
+		f.write(fd, op, " ", word)
+	case word == "-":
+		f.write(cmp.Or(fd, usual), ">&-")
+	case strings.Trim(word, "0123456789-") == "":
+		f.write(cmp.Or(fd, usual), op, word)
+	default:
+		f.write(fd, op, word)
+	}
+}
+
+func (f *formatter) compound(stmt *syntax.Stmt) {
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.Block:
+		f.write("{ ")
+		f.indented(cmd.Stmts, "")
+		f.newline("}")
+	case *syntax.Subshell:
+		source, stmts := f.source.Inside(cmd)
+		source, f.source = f.source, source
+		f.write("( ")
+		f.list(stmts, "")
+		f.write(" )")
+		f.source = source
+	case *syntax.BinaryCmd:
+		f.stmt(cmd.X)
+		f.write(" ", strings.Replace(cmd.Op.String(), "|&", "2>&1 |", 1))
+		if len(f.documents) > 0 {
+			f.terminate("")
+			f.write(" ")
+		}
+		f.write(" ")
+		f.stmt(cmd.Y)
+	case *syntax.IfClause:
+		f.ifClause(cmd)
+	case *syntax.WhileClause:
+		f.write(f.source.Slice(Offset(cmd.WhilePos), Offset(cmd.WhilePos)+len("while")), " ")
+		f.list(cmd.Cond, ";")
+		f.write(" do")
+		f.indented(cmd.Do, ";")
+		f.newline("done")
+	case *syntax.ForClause:
+		f.forClause(cmd)
+	case *syntax.CaseClause:
+		f.caseClause(cmd)
+	case *syntax.FuncDecl:
+		f.write("function ", cmd.Name.Value, " () ")
+		f.newline("")
+		f.functionBody(cmd.Body)
+	case *syntax.TestClause:
+		f.write("[[ ")
+		f.condition(cmd.X)
+		f.write(" ]]")
+	case *syntax.ArithmCmd:
+		f.write(f.source.Of(cmd))
+	default:
+		f.write(f.source.Standalone(&syntax.Stmt{Position: cmd.Pos(), Cmd: cmd}))
+	}
+}
+
+func (f *formatter) ifClause(clause *syntax.IfClause) {
+	f.write("if ")
+	f.list(clause.Cond, ";")
+	f.write(" then")
+	f.indented(clause.Then, ";")
+	if other := clause.Else; other != nil {
+		stmts := other.Then
+		if len(other.Cond) > 0 {
+			stmts = []*syntax.Stmt{{Cmd: other}}
+		}
+		f.newline("else")
+		f.indented(stmts, ";")
+	}
+	f.newline("fi")
+}
+
+func (f *formatter) forClause(clause *syntax.ForClause) {
+	if clause.Select {
+		f.write("select ")
+	} else {
+		f.write("for ")
+	}
+	if iteration, ok := clause.Loop.(*syntax.WordIter); !ok {
+		clauses := f.source.Clauses(clause.Loop.(*syntax.CStyleLoop))
+		f.write("((", strings.Join(clauses[:], "; "), "))")
+	} else if iteration.InPos.IsValid() {
+		f.write(iteration.Name.Value, " in ", f.join(iteration.Items, " "), ";")
+	} else {
+		f.write(iteration.Name.Value, ` in "$@";`)
+	}
+	f.newline("do")
+	f.indented(clause.Do, ";")
+	f.newline("done")
+}
+
+func (f *formatter) join(words []*syntax.Word, separator string) string {
+	texts := make([]string, len(words))
+	for i, word := range words {
+		texts[i] = f.source.Of(word)
+	}
+	return strings.Join(texts, separator)
+}
+
+func (f *formatter) caseClause(clause *syntax.CaseClause) {
+	f.write("case ", f.source.Of(clause.Word), " in ")
+	f.depth++
+	for _, item := range clause.Items {
+		if f.newline(f.join(item.Patterns, " | ") + ")"); len(item.Stmts) > 0 {
+			f.indented(item.Stmts, "")
+		} else {
+			f.write("\n")
+		}
+		f.newline(item.Op.String())
+	}
+	f.depth--
+	f.newline("esac")
+}
+
+func (f *formatter) condition(expr syntax.TestExpr) {
+	switch expr := expr.(type) {
+	case *syntax.ParenTest:
+		f.write("( ")
+		f.condition(expr.X)
+		f.write(" )")
+	case *syntax.UnaryTest:
+		if f.write(expr.Op.String(), " "); expr.Op == syntax.TsNot {
+			f.condition(expr.X)
+		} else {
+			f.write(f.source.Of(expr.X))
+		}
+	case *syntax.BinaryTest:
+		if expr.Op != syntax.AndTest && expr.Op != syntax.OrTest {
+			f.write(f.source.Of(expr.X), " ", expr.Op.String(), " ", f.source.Of(expr.Y))
+			return
+		}
+		f.condition(expr.X)
+		f.write(" ", expr.Op.String(), " ")
+		f.condition(expr.Y)
+	default:
+		f.write("-n ", f.source.Of(expr))
+	}
+}

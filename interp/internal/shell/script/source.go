@@ -1,6 +1,8 @@
 package script
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -147,4 +149,26 @@ func (s *Source) Unfinished() bool {
 		}
 	}
 	return strings.HasSuffix(s.Text, "\\\n")
+}
+
+// Inside returns the statements of a subshell, and their source. That is not s in ((a) | b), of
+// which the parser was shown a mask.
+func (s *Source) Inside(cmd *syntax.Subshell) (*Source, []*syntax.Stmt) {
+	if text := s.Slice(Offset(cmd.Lparen)+1, Offset(cmd.Rparen)); strings.HasPrefix(text, "(") {
+		if inner := Parse(text, s.LineOf(cmd.Lparen)); inner.Fault == nil {
+			return inner, slices.Concat(inner.Lines...)
+		}
+	}
+	return s, cmd.Stmts
+}
+
+// Clauses returns the start, the condition and the step of a for (( )). One left out is 1.
+func (s *Source) Clauses(header *syntax.CStyleLoop) (clauses [3]string) {
+	text := s.Slice(Offset(header.Lparen)+2, Offset(header.Rparen)) + ";"
+	for i := range clauses {
+		end := max(Index(text, ';'), 0)
+		clauses[i] = cmp.Or(strings.TrimLeft(text[:end], " \t\n"), "1")
+		text = text[min(end+1, len(text)):]
+	}
+	return clauses
 }

@@ -146,6 +146,12 @@ func (x *Expander) StoreElements(name string, v *vars.Var, elements []Element, a
 	}
 }
 
+// StoreAt sets an element of an indexed array that is being edited.
+func (x *Expander) StoreAt(v *vars.Var, index int64, value string) {
+	v.MakeArray(vars.Indexed)
+	x.storeElement(v, position{index: index}, value, false)
+}
+
 func (x *Expander) storePairs(name string, v *vars.Var, elements []Element) {
 	for i := 0; i < len(elements); i++ {
 		e := elements[i]

@@ -24,6 +24,15 @@ type segment struct {
 	recursive bool // **
 }
 
+// Glob returns the paths that match a pattern.
+func (x *Expander) Glob(text string) []string {
+	g := globber{x: x, hidden: x.Options.Has(option.DotGlob)}
+	g.parse(text, x.patternFlags())
+	g.walk("", g.segments)
+	slices.Sort(g.matches)
+	return g.matches
+}
+
 // glob appends the paths that match text, or else the field itself.
 func (x *Expander) glob(fields []string, text, field string) []string {
 	flags := x.patternFlags()
