@@ -1,9 +1,12 @@
 // Package search holds grep and rg.
 package search
 
-import "github.com/nacre-sh/nacre/internal/guest/command"
+import (
+	"github.com/nacre-sh/nacre/builtins/internal/search/grep"
+	"github.com/nacre-sh/nacre/internal/guest/command"
+)
 
 // Commands lists the family.
 func Commands() []command.Spec {
-	return []command.Spec{}
+	return grep.Commands()
 }

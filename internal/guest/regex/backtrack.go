@@ -215,6 +215,8 @@ func (t *backtracker) special(in *instruction, at int) (pc int32, next int) {
 		return in.alt, at
 	case nodeSkip:
 		t.jobs = append(t.jobs, job{pc: skipJob, at: at})
+	case nodeResumed:
+		holds = at == t.base
 	case nodeAhead:
 		holds = t.once(in.alt, at, anywhere) >= 0
 	case nodeBehind:

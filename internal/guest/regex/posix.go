@@ -1,6 +1,9 @@
 package regex
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // glibc's messages.
 const (
@@ -312,7 +315,10 @@ func (p *posixParser) bracketItem(set *charSet, first bool) {
 		if p.sees("[:") || p.sees("[=") {
 			p.fail(errRange)
 		}
-		hi = p.bracketChar()
+		// C.UTF-8 gives no order to the characters beyond ASCII.
+		if hi = p.bracketChar(); max(lo, hi) >= utf8.RuneSelf && !p.tree.bytes && p.syntax != Awk {
+			p.fail(errCollation)
+		}
 	}
 	switch {
 	case lo <= hi:

@@ -74,6 +74,8 @@ type Error struct {
 	// Start and End are the offsets of the fault in Pattern. They are set for Rust and Perl.
 	Pattern    string
 	Start, End int
+	// Unsupported marks a sound pattern that this engine cannot run. Message names the feature.
+	Unsupported bool
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -101,6 +103,10 @@ func CompileAny(patterns []string, options Options) (*Regexp, error) {
 	if err := re.parse(patterns, &re.options); err != nil {
 		return nil, err
 	}
+	if options.SmartCase && !options.IgnoreCase && re.hasChars && !re.hasUpper {
+		options.IgnoreCase = true
+		return CompileAny(patterns, options)
+	}
 	re.filter = newPrefilter(&re.tree)
 	return re, nil
 }
@@ -110,6 +116,9 @@ func (re *Regexp) Groups() int { return re.groups }
 
 // GroupIndex returns the number of the group with the given name, or -1.
 func (re *Regexp) GroupIndex(name string) int { return re.groupIndex(name) }
+
+// SpansLines reports whether a match can hold a line terminator, or depend on where one is.
+func (re *Regexp) SpansLines() bool { return re.root.spansLines(rune(re.terminator)) }
 
 // Warnings returns what GNU grep remarks on in the pattern.
 func (re *Regexp) Warnings() []string { return re.warnings }

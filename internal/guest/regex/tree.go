@@ -3,6 +3,7 @@ package regex
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 type nodeKind uint8
@@ -24,6 +25,7 @@ const (
 	nodeAtomic    // subs[0], never re-entered
 	nodeKeep      // \K
 	nodeSkip      // (*SKIP)
+	nodeResumed   // \G
 	nodeCall      // the pattern of group
 	nodeGroupUsed // group has matched
 )
@@ -56,6 +58,8 @@ type tree struct {
 	groups   int
 	names    []groupName
 	warnings []string
+	// hasChars and hasUpper say whether the pattern spells out any character, and any upper-case one.
+	hasChars, hasUpper bool
 
 	longest   bool // leftmost-longest, not leftmost-first
 	irregular bool
@@ -80,6 +84,9 @@ func (t *tree) groupIndex(name string) int {
 func (t *tree) parse(patterns []string, o *Options) error {
 	t.longest = o.Syntax < Rust
 	t.charset = charset{bytes: o.Bytes, terminator: o.terminator(), unicodeRules: !t.longest}
+	if o.Syntax == Rust && len(patterns) == 1 && strings.HasPrefix(patterns[0], "(?-u") {
+		t.bytes = true
+	}
 	branches := make([]*node, len(patterns))
 	length := 0
 	for i, pattern := range patterns {
@@ -98,6 +105,9 @@ func (t *tree) parse(patterns []string, o *Options) error {
 }
 
 func (t *tree) parseOne(pattern string, o *Options) (*node, *Error) {
+	if o.Syntax >= Rust {
+		return parsePerl(t, pattern, o)
+	}
 	if o.Syntax != Fixed {
 		return parsePOSIX(t, pattern, o)
 	}
@@ -221,6 +231,12 @@ func (n *node) anchored() bool {
 	default:
 		return false
 	}
+}
+
+func (n *node) spansLines(terminator rune) bool {
+	return n.kind == nodeAssert && n.assertion <= lineEnd || n.kind == nodeSet && n.set.has(terminator) ||
+		slices.Contains(n.text, terminator) ||
+		slices.ContainsFunc(n.subs, func(sub *node) bool { return sub.spansLines(terminator) })
 }
 
 // width returns the least and the most characters that n can match. The most may be unbounded.
