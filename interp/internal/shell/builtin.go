@@ -230,9 +230,7 @@ func (c *call) numericOperand(fallback int64) (n int64, ok bool) {
 		c.fail(c.args[0] + ": numeric argument required")
 	} else if ok = len(c.args) == 1; !ok {
 		c.fail("too many arguments")
-		if c.abandon(); c.invocation == 'c' {
-			c.flow = exiting
-		}
+		c.abandonInput()
 	}
 	return n, ok
 }

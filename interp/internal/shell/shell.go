@@ -145,6 +145,13 @@ func (sh *shell) abandon() {
 	}
 }
 
+// abandonInput is abandon for the few errors after which bash drops all of the script of -c.
+func (sh *shell) abandonInput() {
+	if sh.abandon(); sh.invocation == 'c' {
+		sh.flow = exiting
+	}
+}
+
 // complain prints the fault of an expansion or assignment, if there is one, and reports whether
 // there was. The command fails, but only an unset variable stops the script.
 func (sh *shell) complain(prefix string) bool {
@@ -152,18 +159,20 @@ func (sh *shell) complain(prefix string) bool {
 	if err == nil {
 		return false
 	}
-	fault, _ := errors.AsType[*words.Error](err)
-	fatal := fault != nil && fault.Fatal
-	if fatal || strings.HasSuffix(err.Error(), ": readonly variable") && prefix != "unset: " {
+	reach := words.Line
+	if fault, ok := errors.AsType[*words.Error](err); ok {
+		reach = fault.Reach
+	}
+	if reach != words.Line || strings.HasSuffix(err.Error(), ": readonly variable") && prefix != "unset: " {
 		prefix = ""
 	}
 	if err.Error() != "" {
 		sh.Warn(prefix + err.Error())
 	}
 	switch {
-	case !fatal:
-	case sh.interactive():
-		sh.abandon()
+	case reach == words.Line:
+	case reach == words.Input || sh.interactive():
+		sh.abandonInput()
 	case sh.invocation == 'c' && sh.subshells == 0 && !sh.options.Has(option.ErrExit):
 		sh.exit(abi.ExitNotFound)
 	default:

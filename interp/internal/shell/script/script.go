@@ -71,7 +71,7 @@ const maxMends = 1000
 
 // parseMended returns the statements before any error, and the text that the parser last saw.
 func parseMended(text string) (stmts []*syntax.Stmt, shown string, err error) {
-	shown = maskBytes(text)
+	shown = maskDelimiters(maskBytes(text))
 	for range maxMends {
 		if stmts, err = parse(shown); err == nil {
 			break

@@ -32,9 +32,18 @@ type Host interface {
 // Error is a fault that abandons the command.
 type Error struct {
 	Message string
-	// Fatal ends a shell that is not interactive, as an unset variable does under set -u.
-	Fatal bool
+	Reach   Reach
 }
+
+// Reach is how much an Error stops, besides the command.
+type Reach uint8
+
+// The reaches.
+const (
+	Line  Reach = iota // the rest of the line, if the fault is in a word and not in a builtin's work
+	Input              // all that bash has read, which under -c is the whole script
+	Shell              // a shell that is not interactive, as an unset variable does under set -u
+)
 
 func (e *Error) Error() string { return e.Message }
 
@@ -70,7 +79,7 @@ func (x *Expander) fail(message string) { x.abort(&Error{Message: message}) }
 
 func (x *Expander) unbound(name string) {
 	if x.Options.Has(option.NoUnset) {
-		x.abort(&Error{Message: name + ": unbound variable", Fatal: true})
+		x.abort(&Error{Message: name + ": unbound variable", Reach: Shell})
 	}
 }
 

@@ -141,7 +141,8 @@ func (p *parameter) parseSlice(text string) {
 		case text[i] == ':' && conditionals > 0:
 			conditionals--
 		case text[i] == ':':
-			text, p.second = text[:i], new(compile(text[i+1:], arithmetic))
+			p.first, p.second = new(compile(text[:i], arithmetic)), new(compile(text[i+1:], arithmetic))
+			return
 		}
 	}
 	p.first = new(compile(text, arithmetic))
@@ -307,7 +308,7 @@ func (x *Expander) substitute(b *builder, p *parameter, v *value, quoted bool) b
 		}
 		return false
 	case p.operator == '?':
-		x.abort(&Error{Message: p.describe() + ": " + x.complaint(p), Fatal: true})
+		x.abort(&Error{Message: p.describe() + ": " + x.complaint(p), Reach: Shell})
 	case p.operator == '=' && !vars.IsName(v.ref.Name):
 		x.fail("$" + v.ref.Name + ": cannot assign in this way")
 	case p.operator == '=':

@@ -1,6 +1,7 @@
 package words
 
 import (
+	"errors"
 	"strconv"
 	"strings"
 
@@ -75,6 +76,9 @@ func (x *Expander) Resolve(ref Ref) (Ref, *vars.Var) {
 			return Ref{}, nil
 		case target.subscript == nil:
 			target.subscript = ref.subscript
+		case ref.subscript != nil:
+			x.Host.Warn("`" + v.Value + "': not a valid identifier")
+			return Ref{}, nil
 		}
 		ref, v = target, x.Lookup(target.Name)
 	}
@@ -116,7 +120,11 @@ func (x *Expander) locate(v *vars.Var, s *subscript) position {
 	if s.index == nil {
 		s.index = new(compile(s.text, arithmetic))
 	}
-	return position{index: fromEnd(v, x.Arithmetic(s.index))}
+	index := x.Arithmetic(s.index)
+	if _, malformed := errors.AsType[*arith.Error](x.err); malformed {
+		x.err = &Error{Message: x.err.Error(), Reach: Input}
+	}
+	return position{index: fromEnd(v, index)}
 }
 
 // fromEnd resolves a negative index.

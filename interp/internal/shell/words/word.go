@@ -283,7 +283,7 @@ func (l *lexer) dollar(text string, i int, where context) int {
 		return i + 2
 	case rest[0] == '{' || rest[0] == '(' || rest[0] == '[':
 		return l.bracketed(text, i, where)
-	case where > assigned && where != quotedOperand:
+	case where == doubleQuoted || where == document:
 	case rest[0] == '"':
 		return i + 1
 	case rest[0] == '\'' && script.Skip(text, i) > 0:
