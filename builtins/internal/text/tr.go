@@ -3,6 +3,7 @@ package text
 import (
 	"errors"
 
+	"github.com/nacre-sh/nacre/internal/guest/bulk"
 	"github.com/nacre-sh/nacre/internal/guest/command"
 )
 
@@ -136,9 +137,7 @@ func (c *tr) Run(p *command.Proc) error {
 		if c.delete || c.squeeze {
 			chunk, previous = c.shrink(chunk, previous)
 		} else {
-			for i, x := range chunk {
-				chunk[i] = c.table[x]
-			}
+			bulk.Translate(chunk, &c.table)
 		}
 		p.Out.Write(chunk)
 	}

@@ -17,6 +17,10 @@ type Op uint32
 const (
 	opCount Op = iota
 	opIndex
+	opSplit
+	opGather
+	opOrder
+	opTranslate
 )
 
 // Invalid is the result of an operation whose arguments break its contract.
