@@ -118,10 +118,24 @@ func escapeInvalid(line string, multibyte bool) string {
 	return string(b)
 }
 
+// cellWidth gives no room to the escape sequences that colour text.
+func cellWidth(text string) (columns int) {
+	for {
+		plain, rest, found := strings.Cut(text, "\x1b[")
+		if columns += width.String(plain); !found {
+			return columns
+		}
+		var coloured bool
+		if text, coloured = strings.CutPrefix(strings.TrimLeft(rest, "0123456789;"), "m"); !coloured {
+			columns, text = columns+1, rest
+		}
+	}
+}
+
 func (c *column) printList(out *command.Writer, lines []string) {
 	cell := 0
 	for _, line := range lines {
-		cell = max(cell, width.String(line))
+		cell = max(cell, cellWidth(line))
 	}
 	cell += tabWidth - cell%tabWidth
 	columns := max(c.width/cell, 1)
@@ -133,7 +147,7 @@ func (c *column) printList(out *command.Writer, lines []string) {
 		}
 		for i := start; i < end; i += step {
 			if out.WriteString(lines[i]); i+step < end {
-				out.Repeat('\t', cell/tabWidth-width.String(lines[i])/tabWidth)
+				out.Repeat('\t', cell/tabWidth-cellWidth(lines[i])/tabWidth)
 			}
 		}
 		out.WriteByte('\n')

@@ -9,7 +9,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/nacre-sh/nacre/internal/guest/command"
-	"github.com/nacre-sh/nacre/internal/guest/width"
 )
 
 // table is the part of column that -t uses.
@@ -89,12 +88,13 @@ func (t *table) print(out *command.Writer, lines []string) error {
 		}
 		rows = append(rows, row)
 	}
+	hasColumns := len(t.columns) > 0
 	if err := t.arrange(); err != nil {
 		return err
 	}
 	if t.json {
 		t.printJSON(out, rows)
-	} else if len(t.columns) > 0 {
+	} else if hasColumns {
 		t.printAligned(out, rows)
 	}
 	return nil
@@ -140,15 +140,15 @@ func (t *table) arrange() error {
 
 func (t *table) printAligned(out *command.Writer, rows [][]string) {
 	for _, c := range t.columns {
-		c.width = width.String(c.name)
+		c.width = cellWidth(c.name)
 		for _, row := range rows {
-			c.width = max(c.width, width.String(c.cell(row)))
+			c.width = max(c.width, cellWidth(c.cell(row)))
 		}
 	}
 	for _, row := range rows {
 		for i, c := range t.columns {
 			cell, last := c.cell(row), i == len(t.columns)-1
-			padding := c.width - width.String(cell)
+			padding := c.width - cellWidth(cell)
 			if c.right && !(last && cell == "") {
 				out.Repeat(' ', padding)
 				padding = 0

@@ -81,7 +81,7 @@ func (g *paragraph) chooseBreaks(width, goal int) {
 			if next == len(g.words) {
 				break
 			}
-			if length += g.words[next-1].space + g.words[next].length; length > width {
+			if length += g.words[next-1].space + g.words[next].length; length >= width {
 				break
 			}
 		}

@@ -114,7 +114,7 @@ func (p *parser) counted(n int) bool {
 		p.last = p.rest[len(p.rest)-1]
 		return p.missingArgument()
 	case n == 2:
-		return p.unary()
+		return p.unary(false)
 	case p.rest[n-1] == ")" && p.accept("("):
 		value := p.counted(n - 2)
 		p.take()
@@ -158,7 +158,7 @@ func (p *parser) term() bool {
 	case n >= 3 && p.IsBinary(p.rest[1]):
 		return p.binary(p.take())
 	case n >= 2 && p.IsUnary(p.rest[0]), n >= 1 && p.Coreutils && isSwitch(p.rest[0]):
-		return p.unary()
+		return p.unary(true)
 	}
 	return p.take() != ""
 }
@@ -187,10 +187,15 @@ func (p *parser) group() bool {
 	return p.fail(message)
 }
 
-func (p *parser) unary() bool {
+func (p *parser) unary(inExpression bool) bool {
 	op := p.take()
 	if !p.IsUnary(op) {
 		return p.fail(p.quoteOperand(op) + ": unary operator expected")
+	}
+	if op == "-t" && !p.Coreutils && inExpression {
+		if _, err := p.parseInteger(p.rest[0]); err != nil {
+			return false // and what follows is not its operand
+		}
 	}
 	operand := p.take()
 	if op == "-t" && p.Coreutils {
