@@ -22,7 +22,9 @@ const functionLabel label = 0
 func op(code opcode) instr           { return instr{op: code} }
 func op1(code opcode, a int64) instr { return instr{op: code, a: a} }
 func i32(v int64) instr              { return op1(opI32Const, int64(int32(v))) }
+func i64(v int64) instr              { return op1(opI64Const, v) }
 func get(local int64) instr          { return op1(opLocalGet, local) }
+func set(local int64) instr          { return op1(opLocalSet, local) }
 func tee(local int64) instr          { return op1(opLocalTee, local) }
 
 // open starts a block, loop or if that takes and leaves nothing.

@@ -37,9 +37,9 @@ func (m *module) meter() {
 		refuel:     int64(m.functionCount() + 1),
 		globalOf:   map[int64]int64{},
 	}
-	for _, f := range m.functions {
+	for i, f := range m.functions {
 		b := m.decodeBody(f)
-		t.meterBody(b)
+		t.meterBody(b, t.moved(t.firstMoved+int64(i)))
 		f.code = b.encode()
 	}
 
@@ -84,13 +84,28 @@ func (t *meter) moveReferences() {
 	}
 }
 
-func (t *meter) meterBody(b *body) {
+// meterBody meters the function whose new index is self. When there is no fuel on entry, it refuels
+// and calls itself, so that the usual path never joins one with a call, which spills registers.
+func (t *meter) meterBody(b *body, self int64) {
 	sizes, calls := measure(b)
 	code := b.rewrite()
-	if calls || len(code) > maxFreeLeaf {
-		t.spend(b, i32(cost(callCost, len(code))))
-		t.refuelIf(b)
+	if !calls && len(code) <= maxFreeLeaf {
+		t.meterCode(b, code, sizes)
+		return
 	}
+	empty := b.newLabel()
+	b.emit(open(opBlock, empty))
+	t.spend(b, i32(cost(callCost, len(code))))
+	b.emit(op1(opBrIf, empty))
+	t.meterCode(b, code, sizes)
+	b.emit(op(opReturn), op(opEnd), op1(opCall, t.refuel))
+	for param := range b.params {
+		b.emit(get(int64(param)))
+	}
+	b.emit(op1(opCall, self))
+}
+
+func (t *meter) meterCode(b *body, code []instr, loopSizes []int) {
 	length := int64(-1)   // a local, made on first use
 	var closers [][]instr // what follows the end of each open block
 	for _, in := range code {
@@ -98,7 +113,7 @@ func (t *meter) meterBody(b *body) {
 		case opBlock, opIf:
 			closers = append(closers, nil)
 		case opLoop:
-			closers = append(closers, t.openLoop(b, in, cost(loopCost, sizes[in.a])))
+			closers = append(closers, t.openLoop(b, in, cost(loopCost, loopSizes[in.a])))
 			continue
 		case opEnd:
 			last := len(closers) - 1

@@ -99,11 +99,20 @@ type segment struct {
 
 func (m *module) functionCount() int { return len(m.imports) + len(m.functions) }
 
+func (m *module) signatureOf(function int64) signature {
+	if i := function - int64(len(m.imports)); i >= 0 {
+		return m.types[m.functions[i].typ]
+	}
+	return m.types[m.imports[function].typ]
+}
+
+func (s signature) equal(t signature) bool {
+	return bytes.Equal(s.params, t.params) && bytes.Equal(s.results, t.results)
+}
+
 // typeOf returns the index of a signature, which it adds if need be.
 func (m *module) typeOf(s signature) int64 {
-	i := slices.IndexFunc(m.types, func(t signature) bool {
-		return bytes.Equal(s.params, t.params) && bytes.Equal(s.results, t.results)
-	})
+	i := slices.IndexFunc(m.types, s.equal)
 	if i < 0 {
 		i, m.types = len(m.types), append(m.types, s)
 	}

@@ -29,6 +29,16 @@ const (
 	opTableGet     opcode = 0x25
 	opTableSet     opcode = 0x26
 	opI32Load      opcode = 0x28
+	opI64Load      opcode = 0x29
+	opI32Load8U    opcode = 0x2d
+	opI32Load16U   opcode = 0x2f
+	opI64Load8U    opcode = 0x31
+	opI64Load16U   opcode = 0x33
+	opI64Load32U   opcode = 0x35
+	opI32Store     opcode = 0x36
+	opI64Store     opcode = 0x37
+	opI32Store8    opcode = 0x3a
+	opI32Store16   opcode = 0x3b
 	opI64Store32   opcode = 0x3e
 	opMemorySize   opcode = 0x3f
 	opMemoryGrow   opcode = 0x40
@@ -38,8 +48,33 @@ const (
 	opF64Const     opcode = 0x44
 	opI32Eqz       opcode = 0x45
 	opI32LtS       opcode = 0x48
+	opI32LtU       opcode = 0x49
+	opI32GtU       opcode = 0x4b
+	opI32LeU       opcode = 0x4d
+	opI32GeU       opcode = 0x4f
+	opI64Eqz       opcode = 0x50
+	opI64Eq        opcode = 0x51
+	opI64Ne        opcode = 0x52
+	opI64LtS       opcode = 0x53
+	opI64LtU       opcode = 0x54
+	opI64GtS       opcode = 0x55
+	opI64GtU       opcode = 0x56
+	opI64LeS       opcode = 0x57
+	opI64LeU       opcode = 0x58
+	opI64GeS       opcode = 0x59
+	opI64GeU       opcode = 0x5a
+	opF64Ge        opcode = 0x66
+	opI32Ctz       opcode = 0x68
+	opI32Add       opcode = 0x6a
 	opI32Sub       opcode = 0x6b
 	opI32ShrU      opcode = 0x76
+	opI64Add       opcode = 0x7c
+	opI64And       opcode = 0x83
+	opI64ShrU      opcode = 0x88
+	opI32Wrap      opcode = 0xa7
+	opI64ExtendU   opcode = 0xad
+	opI64Extend8S  opcode = 0xc2
+	opI64Extend16S opcode = 0xc3
 	opI64Extend32S opcode = 0xc4
 	opRefNull      opcode = 0xd0
 	opRefIsNull    opcode = 0xd1
@@ -62,6 +97,10 @@ const (
 	opV128Store    opcode = 0xfd0b
 	opV128Const    opcode = 0xfd0c
 	opI8x16Shuffle opcode = 0xfd0d
+	opI8x16Splat   opcode = 0xfd0f
+	opI8x16Eq      opcode = 0xfd23
+	opI8x16Ne      opcode = 0xfd24
+	opI8x16Bitmask opcode = 0xfd64
 )
 
 // immediates is the form of what follows an opcode, and says what an [instr]'s fields hold.
@@ -131,8 +170,6 @@ func (op opcode) immediates() immediates {
 
 func (op opcode) in(first, last opcode) bool { return first <= op && op <= last }
 
-func (op opcode) opensBlock() bool { return op.in(opBlock, opIf) }
-
 // valueType is the type of a local, a global or a parameter.
 type valueType = byte
 
@@ -146,3 +183,23 @@ const (
 
 // blockVoid is the type of a block that takes and leaves nothing.
 const blockVoid = -0x40
+
+// accessSize returns how many bytes a load or store touches, or zero for another instruction.
+func (op opcode) accessSize() int64 {
+	switch {
+	case op.in(opI32Load, opI64Store32):
+		return int64([...]byte{4, 8, 4, 8, 1, 1, 2, 2, 1, 1, 2, 2, 4, 4, 4, 8, 4, 8, 1, 2, 1, 2, 4}[op-opI32Load])
+	case op == opV128Load, op == opV128Store:
+		return 16
+	}
+	return 0
+}
+
+// binary reports whether a numeric instruction takes two operands rather than one.
+func (op opcode) binary() bool {
+	return op.in(0x46, opF64Ge) && op != opI64Eqz ||
+		op.in(opI32Add, 0x78) || op.in(opI64Add, 0x8a) || op.in(0x92, 0x98) || op.in(0xa0, 0xa6)
+}
+
+// compares reports whether the result is an i32 that is 0 or 1.
+func (op opcode) compares() bool { return op.in(opI32Eqz, opF64Ge) }

@@ -29,6 +29,10 @@ const (
 // GlobalExport is the name under which a guest exports the nth of its mutable globals.
 func GlobalExport(n int) string { return reserved + "global" + strconv.Itoa(n) }
 
+// GuestEnv is the environment that a guest's Go runtime needs. With it, a goroutine's stack moves
+// only while none of its frames is active in WebAssembly.
+const GuestEnv = "GODEBUG=gcshrinkstackoff=1"
+
 // Quantum is the fuel between two yields: some tens of microseconds of work.
 const Quantum = 1 << 18
 
@@ -49,11 +53,12 @@ func Foreign(binary []byte) (b *bundle.Bundle, err error) {
 	return m.bundle(), nil
 }
 
-// Guest prepares a module that Go built. Its instances can be reset: all that they can change is
-// their memory and the globals that they export.
+// Guest prepares a module that Go built, and makes it faster. Its instances can be reset: all that
+// they can change is their memory and the globals that they export. They must run with [GuestEnv].
 func Guest(binary []byte) (b *bundle.Bundle, err error) {
 	defer catch(&err)
 	m := decode(binary)
+	m.optimizeGo()
 	m.confine()
 	m.exposeState()
 	return m.bundle(), nil

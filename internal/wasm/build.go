@@ -15,10 +15,6 @@ import (
 	"github.com/nacre-sh/nacre/internal/wire"
 )
 
-// guestEnv configures a guest's Go runtime. Its stack is not to shrink, because the next process
-// would only grow it again.
-var guestEnv = []string{"GODEBUG=gcshrinkstackoff=1"}
-
 // Build turns a reactor that Go linked into what [guest.Module.Binary] holds. It runs the module's
 // initialization, against a clock and entropy that are fixed, and keeps the resulting memory.
 // So the result depends on nothing but binary.
@@ -62,7 +58,7 @@ func (inst *instance) initialize() error {
 	}
 	p := builder{entropy: rand.NewChaCha8([32]byte{})}
 	inst.session.Begin(p)
-	inst.system.Env = guestEnv
+	inst.system.Env = []string{postlink.GuestEnv}
 	inst.system.Now = func() time.Time { return wasi.ImageTime }
 	return inst.call(p, stack, nil)
 }
