@@ -122,6 +122,9 @@ func (p *Process) exit(code int) {
 	delete(k.processes, p.start.PID)
 	if p.parent != nil {
 		p.parent.buryLocked(p.start.PID, p.status)
+		if parent := k.processes[p.start.Parent]; parent != nil && parent.children == p.parent {
+			parent.signalLocked(abi.SIGCHLD)
+		}
 	}
 	p.run.leaveLocked(p)
 	k.running.Done()
