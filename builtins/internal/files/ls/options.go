@@ -184,12 +184,7 @@ func (o *options) declareColumns(d *command.Decl) {
 	d.Flag("-i, --inode", "print each file's inode number").On(&o.inode)
 	d.Flag("-s, --size", "print the blocks that each file takes").On(&o.blocks)
 	d.Flag("-Z, --context", "print ? for the security context").On(&o.context)
-	command.Set(d.Flag("-h, --human-readable", "print sizes as 1.5K, 234M or 2G"), &o.unit, units.Human)
-	command.Set(d.Flag("--si", "the same in powers of 1000"), &o.unit, units.SI)
-	d.Flag("--block-size=SIZE", "print sizes in units of SIZE").Func(func(value string) (err error) {
-		o.unit, err = units.Parse("--block-size", value)
-		return err
-	})
+	o.unit.Declare(d, "--si", "--block-size=SIZE")
 	d.Flag("-k, --kibibytes", "count blocks of 1024 bytes, whatever the environment says").On(&o.kibibytes)
 	d.Flag("--time-style=STYLE", "full-iso, long-iso, iso, locale or +FORMAT").String(&o.timeStyle)
 	d.Flag("--full-time", "-l --time-style=full-iso").Do(func() { o.layout, o.timeStyle = long, "full-iso" })

@@ -29,8 +29,8 @@ var (
 	SI        = Unit{Size: 1000, Scaled: true}
 )
 
-// Parse reads a block size. One without a number, such as M, is also printed after each size.
-func Parse(option, text string) (Unit, error) {
+// parse reads a block size. One without a number, such as M, is also printed after each size.
+func parse(text string) (Unit, error) {
 	switch text {
 	case "human-readable":
 		return Human, nil
@@ -40,7 +40,7 @@ func Parse(option, text string) (Unit, error) {
 	spec := strings.TrimPrefix(text, "'") // asks for separators, of which this locale has none
 	size, err := command.ParseSize(spec, "")
 	if err != nil || size == 0 {
-		return Unit{}, errors.New("invalid " + option + " argument '" + text + "'")
+		return Unit{}, errors.New("invalid --block-size argument '" + text + "'")
 	}
 	u := Unit{Size: size}
 	if spec[0] > '9' {
@@ -51,12 +51,23 @@ func Parse(option, text string) (Unit, error) {
 	return u, nil
 }
 
+// Declare declares the options that set u, but for -k and -m, whose meanings vary. Each spelling
+// may add a short option.
+func (u *Unit) Declare(d *command.Decl, siSpelling, sizeSpelling string) {
+	command.Set(d.Flag("-h, --human-readable", "print sizes as 1.5K, 234M or 2G"), u, Human)
+	command.Set(d.Flag(siSpelling, "the same in powers of 1000"), u, SI)
+	d.Flag(sizeSpelling, "print sizes in units of SIZE").Func(func(value string) (err error) {
+		*u, err = parse(value)
+		return err
+	})
+}
+
 // FromEnv returns the unit that the command's own variable or BLOCK_SIZE sets. Without either it
 // returns the default for blocks, and false.
 func FromEnv(p *command.Proc, variable string) (u Unit, set bool) {
 	for _, name := range [...]string{variable, "BLOCK_SIZE"} {
 		if text := p.Getenv(name); text != "" {
-			if u, err := Parse(name, text); err == nil {
+			if u, err := parse(text); err == nil {
 				return u, true
 			}
 		}

@@ -72,8 +72,6 @@ type Walker struct {
 	// Stat fetches the metadata of all entries along with their directory, which is the quicker
 	// way if most of it is needed. A file without any is then Failed, so Entry.Stat cannot fail.
 	Stat bool
-	// Arrange, if set, may filter and sort the entries of each directory.
-	Arrange func(dir *Entry, entries []abi.DirEntry) []abi.DirEntry
 }
 
 // level is a directory that the walk is inside.
@@ -117,9 +115,6 @@ func (w *Walker) open(e *Entry) level {
 	l := level{dir: *e, prefix: e.Path()}
 	l.dir.Event = Leave
 	l.pending, l.dir.Err = w.Kernel.ReadDir(l.prefix, w.Stat)
-	if w.Arrange != nil {
-		l.pending = w.Arrange(&l.dir, l.pending)
-	}
 	if !strings.HasSuffix(l.prefix, "/") {
 		l.prefix += "/"
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/nacre-sh/nacre/builtins/internal/dump"
 	"github.com/nacre-sh/nacre/builtins/internal/files"
 	"github.com/nacre-sh/nacre/builtins/internal/layout"
+	"github.com/nacre-sh/nacre/builtins/internal/process"
 	"github.com/nacre-sh/nacre/builtins/internal/system"
 	"github.com/nacre-sh/nacre/internal/guest/command"
 )
@@ -25,6 +26,7 @@ func Commands() []command.Spec {
 		dump.Commands(),
 		files.OccasionalCommands(),
 		layout.Commands(),
+		process.OccasionalCommands(),
 		system.Commands(),
 	)
 }
