@@ -1,0 +1,26 @@
+package process
+
+import (
+	"github.com/nacre-sh/nacre/internal/abi"
+	"github.com/nacre-sh/nacre/internal/guest/command"
+)
+
+// nohup runs a command that ignores SIGHUP.
+type nohup struct{}
+
+func (nohup) Declare(d *command.Decl) {
+	d.Usage("COMMAND [ARG]...", "Run COMMAND with the signal HUP ignored.")
+	d.FailureStatus(ownFailure)
+	d.StopAtOperand()
+	d.Note("No stream is a terminal, so none is redirected. COMMAND still ends at the run's deadline.")
+}
+
+func (nohup) Run(p *command.Proc) error {
+	if len(p.Args) == 0 {
+		return command.Usagef("missing operand")
+	}
+	if err := p.HandleSignal(abi.SIGHUP, abi.SignalIgnore); err != nil {
+		return err
+	}
+	return become(p, "failed to run command ", command.Quote)
+}
