@@ -135,7 +135,7 @@ func cellWidth(text string) (columns int) {
 func (c *column) printList(out *command.Writer, lines []string) {
 	cell := 0
 	for _, line := range lines {
-		cell = max(cell, cellWidth(line))
+		cell = max(cell, width.String(line))
 	}
 	cell += tabWidth - cell%tabWidth
 	columns := max(c.width/cell, 1)
@@ -147,7 +147,7 @@ func (c *column) printList(out *command.Writer, lines []string) {
 		}
 		for i := start; i < end; i += step {
 			if out.WriteString(lines[i]); i+step < end {
-				out.Repeat('\t', cell/tabWidth-cellWidth(lines[i])/tabWidth)
+				out.Repeat('\t', cell/tabWidth-width.String(lines[i])/tabWidth)
 			}
 		}
 		out.WriteByte('\n')
