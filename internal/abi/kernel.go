@@ -43,7 +43,8 @@ type Descriptors interface {
 	// ReadAt leaves the offset alone. It is short only at the end of the file.
 	ReadAt(fd FD, b []byte, offset int64) (int, error)
 	// Write writes all of b or fails. EPIPE stands for SIGPIPE: unless that signal is ignored, the
-	// process is to end at once and in silence with [ExitBrokenPipe].
+	// process is to end at once and in silence with [ExitBrokenPipe]. An empty write gives it too, so
+	// that a process with nothing to say can learn that its reader has gone.
 	Write(fd FD, b []byte) (int, error)
 	// SeekTo takes whence as io.Seeker does. Pipes give ESPIPE.
 	SeekTo(fd FD, offset int64, whence int) (int64, error)

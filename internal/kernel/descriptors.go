@@ -71,6 +71,11 @@ func (p *Process) Read(fd abi.FD, b []byte) (int, error) {
 // Write implements [abi.Kernel].
 func (p *Process) Write(fd abi.FD, b []byte) (int, error) {
 	f, err := p.file(fd, abi.OpenWrite)
+	if err == nil && len(b) == 0 {
+		if w, ok := f.stream.(pipeWriter); ok && w.broken() {
+			err = abi.EPIPE
+		}
+	}
 	written := 0
 	for err == nil && written < len(b) {
 		p.Checkpoint()

@@ -90,6 +90,12 @@ func (q *pipe) write(p *Process, b []byte) (int, error) {
 	return len(b), nil
 }
 
+func (q *pipe) broken() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.noReader
+}
+
 func (q *pipe) readable() <-chan struct{} {
 	q.mu.Lock()
 	defer q.mu.Unlock()
