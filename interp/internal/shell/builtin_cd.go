@@ -54,7 +54,7 @@ func (sh *shell) searchCDPath(target string) (found string, announce bool) {
 		return target, false
 	}
 	for dir := range strings.SplitSeq(list, ":") {
-		if found = path.Join(dir, target); sh.isDir(found) {
+		if found = cmp.Or(dir, ".") + "/" + target; sh.isDir(found) {
 			return found, dir != ""
 		}
 	}

@@ -65,12 +65,6 @@ func builtinRead(c *call) int {
 	return statusOf(complete)
 }
 
-// interrupted returns the status of a builtin that a trapped signal cut short.
-func (sh *shell) interrupted() int {
-	sh.pending |= sh.k.TakeSignals()
-	return 128 + bits.TrailingZeros32(uint32(sh.pending))
-}
-
 func (c *call) readOptions(f flags) (how readOptions, ok bool) {
 	how = readOptions{raw: f.has('r'), delimiter: delimiterOf(f), limit: -1, exact: f.has('N')}
 	if i := strings.LastIndexAny(f.letters, "nN"); i >= 0 {

@@ -58,6 +58,12 @@ func (c *call) setFlag(sign, letter byte) bool {
 		}
 		c.args = c.args[1:]
 	}
+	if o == option.NoExec && sign == '-' {
+		if c.interactive() {
+			return true
+		}
+		c.status, c.flow = 0, abandoning
+	}
 	return c.setOption(o, sign == '-')
 }
 

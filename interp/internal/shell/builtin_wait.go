@@ -22,7 +22,7 @@ func builtinWait(c *call) int {
 		last = c.waitForNext()
 	} else {
 		for _, id := range c.args {
-			if last = c.waitFor(id); c.pending != 0 {
+			if last = c.waitFor(id); c.pending != 0 || c.flow != running {
 				break
 			}
 		}

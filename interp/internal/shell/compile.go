@@ -32,7 +32,7 @@ func (l located) text() string {
 	if l.stmt == nil {
 		return ""
 	}
-	return l.source.Brief(l.stmt)
+	return l.source.Format(l.stmt)
 }
 
 func (l located) task() task { return task{text: l.source.Standalone(l.stmt), line: l.line()} }
@@ -133,13 +133,13 @@ func (c *compiler) action(stmt *syntax.Stmt, last bool) action {
 	case script.IsSimple(stmt):
 		return compileSimple(here, last).run
 	case len(stmt.Redirs) > 0:
-		return rewriteRedirected(here)
+		return rewriteRedirected(here, last)
 	}
 	switch cmd := stmt.Cmd.(type) {
 	case *syntax.BinaryCmd:
 		return compilePipeline(here).run
 	case *syntax.Subshell:
-		return rewriteSubshell(here, cmd)
+		return rewriteSubshell(here, cmd, last)
 	case *syntax.WhileClause:
 		return rewriteWhile(c.source, cmd)
 	case *syntax.ForClause:

@@ -38,11 +38,22 @@ func (c call) runCommand() int {
 		return c.runBuiltin(run)
 	}
 	cmd := &abi.Command{Args: c.argv}
-	if c.from.last && c.inner == nil && !c.traps.any() && len(c.readers) == 0 {
+	switch handler := c.functions[notFoundHandler]; {
+	case handler != nil && !strings.Contains(c.name, "/") && len(c.meanings(c.name, false)) == 0:
+		return c.inSubshell(nil, func() {
+			c.setFunction(notFoundHandler, nil)
+			c.callFunction(notFoundHandler, handler, c.argv)
+		})
+	case c.from.last && c.mayBeReplaced():
 		return c.replaceWith(cmd)
 	}
 	return c.runChild(cmd)
 }
+
+const notFoundHandler = "command_not_found_handle"
+
+// mayBeReplaced reports whether the shell has nothing to do after its last command.
+func (sh *shell) mayBeReplaced() bool { return sh.inner == nil && !sh.traps.any() && len(sh.readers) == 0 }
 
 func (sh *shell) runChild(cmd *abi.Command) int {
 	started := sh.spawn(cmd)
@@ -117,8 +128,12 @@ func quoteUnprintable(text string) string {
 	return text
 }
 
-// await waits for a child to end.
-func (sh *shell) await(c *child) { _ = sh.collect(c, 0) }
+// await waits for a child to end. Traps wait too, but a signal that ends the shell does not.
+func (sh *shell) await(c *child) {
+	for sh.killedBy == 0 && sh.collect(c, abi.WaitInterruptible) == abi.EINTR {
+		sh.takeSignals()
+	}
+}
 
 // collect waits for a child as flags say. It gives EINTR, or ECHILD for one that is not a child.
 func (sh *shell) collect(c *child, flags abi.WaitFlags) error {

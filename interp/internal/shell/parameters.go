@@ -41,7 +41,7 @@ func (sh *shell) Special(name byte) (string, bool) {
 func (sh *shell) Computed(name string) *vars.Var {
 	switch name {
 	case "_":
-		return vars.Scalar(cmp.Or(sh.lastArg, sh.name))
+		return vars.Scalar(sh.lastArg)
 	case "LINENO":
 		return number(int64(sh.line), 0)
 	case "RANDOM":

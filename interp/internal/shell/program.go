@@ -88,7 +88,7 @@ func (sh *shell) runLines(p *program, last bool) bool {
 
 // runLine runs a line. After an error that abandons it, only a subshell does not go on.
 func (sh *shell) runLine(line *body) {
-	if sh.flow == running {
+	if sh.flow == running && !sh.options.Has(option.NoExec) {
 		sh.run(line)
 	}
 	if sh.flow != abandoning {

@@ -23,8 +23,9 @@ type redirect struct {
 	// variable is the name in {name}>file.
 	variable string
 	word     words.Word
-	// unterminated is the delimiter of a here-document that ran to the end of the text.
-	unterminated string
+	// warning, given at lastLine, is for a here-document that ran to the end of the text.
+	warning string
+	lastLine int
 }
 
 // savedFD is how to undo a redirection.
@@ -60,7 +61,9 @@ func compileRedirect(source *script.Source, from *syntax.Redirect) redirect {
 	case script.IsHereDocument(from):
 		r.word = compileHereDocument(source.Body(from), text, from.Op == syntax.DashHdoc)
 		if !from.ClosePos.IsValid() {
-			r.unterminated = strings.Trim(text, `'"\`)
+			r.warning = "warning: here-document at line " + strconv.Itoa(source.LineOf(from.OpPos)) +
+				" delimited by end-of-file (wanted `" + strings.Trim(text, `'"\`) + "')"
+			r.lastLine = source.FirstLine + strings.Count(strings.TrimSuffix(source.Text, "\n"), "\n")
 		}
 	default:
 		r.word = words.Compile(text)
@@ -100,9 +103,9 @@ func parseFD(text string) (abi.FD, bool) {
 }
 
 // rewriteRedirected is a compound command with redirections.
-func rewriteRedirected(here located) action {
+func rewriteRedirected(here located, last bool) action {
 	redirects, line := compileRedirects(here), here.source.LineOf(here.stmt.Redirs[0].OpPos)
-	command := here.compileChanged(place{}, func(s *syntax.Stmt) { s.Redirs = nil })
+	command := here.compileChanged(place{last: last}, func(s *syntax.Stmt) { s.Redirs = nil })
 	return func(sh *shell) {
 		mark := len(sh.saved)
 		sh.line = line
@@ -134,8 +137,9 @@ func (sh *shell) redirect(list []redirect) bool {
 func (sh *shell) applyRedirect(r *redirect) error {
 	switch r.op {
 	case syntax.Hdoc, syntax.DashHdoc:
-		if r.unterminated != "" {
-			sh.Warn("warning: here-document at line " + strconv.Itoa(sh.line) + " delimited by end-of-file (wanted `" + r.unterminated + "')")
+		if r.warning != "" {
+			sh.line = r.lastLine
+			sh.Warn(r.warning)
 		}
 		return sh.redirectToText(r, sh.x.String(&r.word))
 	case syntax.WordHdoc:

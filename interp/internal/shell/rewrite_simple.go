@@ -22,7 +22,7 @@ type simple struct {
 }
 
 func compileSimple(here located, last bool) *simple {
-	c := &simple{located: here, line: here.line(), redirects: compileRedirects(here), last: last}
+	c := &simple{located: here, line: here.source.CommandLine(here.stmt), redirects: compileRedirects(here), last: last}
 	texts := here.source.Words(here.stmt)
 	for ; len(texts) > 0; texts = texts[1:] {
 		a := words.CompileAssignment(texts[0])

@@ -20,16 +20,20 @@ type subshell struct {
 	writers *[]child
 }
 
-func rewriteSubshell(here located, cmd *syntax.Subshell) action {
+func rewriteSubshell(here located, cmd *syntax.Subshell, last bool) action {
 	text, line := here.source.Slice(script.Offset(cmd.Lparen)+1, script.Offset(cmd.Rparen)), here.line()
 	source, stmts := here.source.Inside(cmd)
-	commands := compile(source, stmts, place{})
+	commands := compile(source, stmts, place{last: last})
 	return func(sh *shell) {
 		sh.line = line
 		var status int
-		if needsOwnProcess(text) {
+		switch {
+		case last && sh.subshells > 0 && sh.mayBeReplaced(): // the process is the subshell already
+			sh.run(commands)
+			return
+		case needsOwnProcess(text):
 			status = sh.runForked(task{text: text, line: line})
-		} else {
+		default:
 			status = sh.inSubshell(nil, func() { sh.run(commands) })
 		}
 		if sh.line = line; sh.trapping == 0 {
@@ -70,7 +74,7 @@ func (sh *shell) inSubshell(files []abi.Redirect, commands func()) int {
 	if sub.outer != nil {
 		sub.writers = sub.outer.writers
 	}
-	trapping, substituted := sh.trapping, sh.substituted
+	trapping, substituted, command := sh.trapping, sh.substituted, sh.command
 	sh.inner, sh.trapping = sub, 0
 	sh.vars.Begin()
 	sh.becomeSubshell()
@@ -80,7 +84,7 @@ func (sh *shell) inSubshell(files []abi.Redirect, commands func()) int {
 	}
 	status := sh.status
 	sh.leaveSubshell(sub)
-	sh.trapping, sh.substituted = trapping, substituted
+	sh.trapping, sh.substituted, sh.command = trapping, substituted, command
 	return status
 }
 
@@ -109,5 +113,8 @@ func (sh *shell) leaveSubshell(sub *subshell) {
 	sh.state, sh.inner, sh.flow = sub.parent, sub.outer, running
 	if !own.inherited {
 		sh.restoreSignals(own)
+	}
+	if sh.killedBy != 0 {
+		sh.flow = exiting
 	}
 }

@@ -95,9 +95,6 @@ func (r *runner) exec(_ context.Context, args []string) error {
 }
 
 func (sh *shell) perform(o *op) {
-	if sh.options.Has(option.NoExec) && !sh.interactive() {
-		return
-	}
 	if o.tested {
 		sh.tested++
 		o.act(sh)

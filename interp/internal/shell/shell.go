@@ -55,6 +55,7 @@ type process struct {
 
 	pending  abi.SignalSet
 	catching bool
+	killedBy abi.Signal // a signal that was caught only so that the EXIT trap can run
 	trapping trapSet // the traps that are running
 	// trapStatus is what $? was when the innermost trap began.
 	trapStatus int
@@ -81,6 +82,7 @@ func (in *instance) newShell(k abi.Kernel, start *abi.Start) *shell {
 	if sh.umask != defaultUmask {
 		k.Umask(sh.umask)
 	}
+	sh.lastArg = "bash"
 	sh.attach(k, start)
 	sh.importEnvironment(start.Env)
 	sh.changed = true
@@ -96,6 +98,9 @@ func (sh *shell) attach(k abi.Kernel, start *abi.Start) {
 func (sh *shell) finish() int {
 	sh.runExitTrap()
 	sh.awaitReaders()
+	if sh.killedBy != 0 {
+		return 128 + int(sh.killedBy)
+	}
 	return sh.status
 }
 

@@ -70,7 +70,15 @@ func (sh *shell) setTrap(id trapID, action *string) {
 	sh.handleSignal(id)
 }
 
+// terminalSignals are the usual signals that end a shell, after its EXIT trap.
+var terminalSignals = [...]abi.Signal{abi.SIGHUP, abi.SIGINT, abi.SIGTERM}
+
 func (sh *shell) handleSignal(id trapID) {
+	if id == exitTrap {
+		for _, sig := range terminalSignals {
+			sh.handleSignal(trapID(sig))
+		}
+	}
 	if !id.isSignal() {
 		return
 	}
@@ -79,6 +87,8 @@ func (sh *shell) handleSignal(id trapID) {
 		how, sh.catching = abi.SignalCatch, true
 	} else if trapped {
 		how = abi.SignalIgnore
+	} else if sh.traps.actions[exitTrap] != "" && !sh.interactive() && slices.Contains(terminalSignals[:], abi.Signal(id)) {
+		how, sh.catching = abi.SignalCatch, true
 	}
 	_ = sh.k.HandleSignal(abi.Signal(id), how) // like bash, accept a trap on KILL
 }
@@ -97,10 +107,32 @@ func (sh *shell) restoreSignals(subshell trapTable) {
 	sh.catchTrappedSignals()
 }
 
+// takeSignals notes the signals that have come, and exits on one that nothing traps.
+func (sh *shell) takeSignals() {
+	if sh.pending |= sh.k.TakeSignals(); sh.pending == 0 {
+		return
+	}
+	for _, sig := range terminalSignals {
+		trapped := sh.traps.actions[trapID(sig)] != ""
+		for sub := sh.inner; sub != nil && !trapped; sub = sub.outer {
+			trapped = sub.parent.traps.actions[trapID(sig)] != ""
+		}
+		if sh.pending.Has(sig) && !trapped {
+			sh.pending, sh.killedBy, sh.flow = sh.pending.Without(sig), sig, exiting
+		}
+	}
+}
+
+// interrupted returns the status of a builtin that a signal cut short.
+func (sh *shell) interrupted() int {
+	sh.takeSignals()
+	return 128 + bits.TrailingZeros32(uint32(sh.pending))
+}
+
 // runSignalTraps runs the traps of the signals that have come. Those of the parent of a subshell
 // in this process wait until it ends.
 func (sh *shell) runSignalTraps() {
-	if sh.pending |= sh.k.TakeSignals(); sh.pending == 0 || sh.traps.inherited {
+	if sh.takeSignals(); sh.pending == 0 || sh.traps.inherited {
 		return
 	}
 	for sig := abi.SIGHUP; sig <= abi.MaxSignal; sig++ {
@@ -137,8 +169,10 @@ func (sh *shell) runTrap(id trapID) {
 }
 
 func (sh *shell) runExitTrap() {
-	if sh.traps.any() {
+	if sig := sh.killedBy; sh.traps.any() {
+		sh.killedBy = 0 // or the trap could wait for nothing
 		sh.runTrap(exitTrap)
+		sh.killedBy = cmp.Or(sig, sh.killedBy)
 	}
 }
 

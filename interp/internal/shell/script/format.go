@@ -17,10 +17,18 @@ func FormatBody(text string) string {
 	return f.out.String()
 }
 
+// Format returns a statement, without its terminator, as BASH_COMMAND and jobs show it.
+func (s *Source) Format(stmt *syntax.Stmt) string {
+	f := formatter{source: s, inline: true}
+	f.stmt(stmt)
+	return f.out.String()
+}
+
 type formatter struct {
 	source *Source
 	out    strings.Builder
 	depth  int
+	inline bool // braces and lists stay on one line
 	// documents are the here-documents that are due at the end of the line.
 	documents []*syntax.Redirect
 }
@@ -74,8 +82,11 @@ func (f *formatter) list(stmts []*syntax.Stmt, end string) {
 			f.write(" &")
 			f.terminate("")
 		case i < len(stmts)-1:
-			f.terminate(";")
-			f.newline("")
+			if f.terminate(";"); f.inline && f.depth == 0 {
+				f.write(" ")
+			} else {
+				f.newline("")
+			}
 		default:
 			f.terminate(end)
 		}
@@ -134,9 +145,13 @@ func (f *formatter) redirect(r *syntax.Redirect) {
 func (f *formatter) compound(stmt *syntax.Stmt) {
 	switch cmd := stmt.Cmd.(type) {
 	case *syntax.Block:
-		f.write("{ ")
-		f.indented(cmd.Stmts, "")
-		f.newline("}")
+		if f.write("{ "); f.inline {
+			f.list(cmd.Stmts, ";")
+			f.write(" }")
+		} else {
+			f.indented(cmd.Stmts, "")
+			f.newline("}")
+		}
 	case *syntax.Subshell:
 		source, stmts := f.source.Inside(cmd)
 		source, f.source = f.source, source

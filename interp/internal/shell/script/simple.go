@@ -163,3 +163,18 @@ func (s *Source) CommandNames() (offsets []int) {
 	}
 	return offsets
 }
+
+// CommandLine returns the line that bash gives a simple command: where its parser is once it knows
+// the command for one, which is after an assignment or a second word.
+func (s *Source) CommandLine(stmt *syntax.Stmt) int {
+	switch call, ok := stmt.Cmd.(*syntax.CallExpr); {
+	case !ok:
+		return s.LineOf(stmt.Pos())
+	case len(call.Assigns) > 0:
+		return s.LineOf(call.Assigns[0].End())
+	case len(stmt.Redirs) > 0 && (len(call.Args) == 1 || call.Args[1].Pos().After(stmt.Redirs[0].OpPos)):
+		return s.LineOf(stmt.Redirs[0].OpPos)
+	default:
+		return s.LineOf(call.Args[min(1, len(call.Args)-1)].End())
+	}
+}

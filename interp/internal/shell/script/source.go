@@ -23,12 +23,20 @@ func (s *Source) Slice(from, to int) string {
 // Of returns the text of a node that has no here-document.
 func (s *Source) Of(node syntax.Node) string { return s.Slice(Offset(node.Pos()), Offset(node.End())) }
 
-// Brief returns the text of a statement up to its terminator.
-func (s *Source) Brief(stmt *syntax.Stmt) string { return s.Slice(Offset(stmt.Pos()), s.end(stmt)) }
+// start returns where stmt starts. The parser counts the ! of a pipeline in its first stage too.
+func (s *Source) start(stmt *syntax.Stmt) int {
+	i := Offset(stmt.Pos())
+	if !stmt.Negated && strings.HasPrefix(s.Text[i:], "!") && WordEnd(s.Text, i) == i+1 {
+		if cmd, ok := stmt.Cmd.(*syntax.BinaryCmd); !ok || cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll {
+			return skipBlanks(s.Text, i+1)
+		}
+	}
+	return i
+}
 
 // Standalone returns text that parses to stmt alone: with its here-documents, and no other's.
 func (s *Source) Standalone(stmt *syntax.Stmt) string {
-	from, to := Offset(stmt.Pos()), s.end(stmt)
+	from, to := s.start(stmt), s.end(stmt)
 	if !strings.Contains(s.Text, "<<") {
 		return s.Slice(from, to)
 	}

@@ -10,7 +10,6 @@ import (
 
 // parameter is a compiled ${…}.
 type parameter struct {
-	text string // between the braces
 	ref  Ref    // whose name may be a number or a special character
 	form form
 
@@ -35,7 +34,7 @@ const (
 )
 
 func parseParameter(text string, where context) *parameter {
-	p := &parameter{text: text}
+	p := new(parameter)
 	if len(text) > 1 && (text[0] == '#' || text[0] == '!') {
 		ref, n := leadingParameter(text[1:])
 		switch rest := text[1+n:]; {
@@ -244,9 +243,6 @@ func (p *parameter) describe() string {
 func (x *Expander) parameter(b *builder, p *parameter, quoted bool) {
 	var v value
 	switch p.form {
-	case badForm:
-		x.fail("${" + p.text + "}: bad substitution")
-		return
 	case lengthForm:
 		b.add(strconv.Itoa(x.length(p)), quoted)
 		return

@@ -304,7 +304,11 @@ func (l *lexer) bracketed(text string, i int, where context) int {
 	case text[i+1] == '{' && vars.IsName(inner):
 		l.add(part{kind: variablePart, text: inner}, where)
 	case text[i+1] == '{':
-		l.add(part{kind: parameterPart, parameter: parseParameter(inner, where)}, where)
+		if p := parseParameter(inner, where); p.form == badForm {
+			l.add(part{kind: badPart, text: text + ": bad substitution"}, where)
+		} else {
+			l.add(part{kind: parameterPart, parameter: p}, where)
+		}
 	case text[i+1] == '[':
 		l.add(part{kind: arithmeticPart, expression: new(compile(inner, arithmetic))}, where)
 	case script.ArithmeticEnd(text, i+1) >= 0:
