@@ -2,7 +2,6 @@ package shell
 
 import (
 	"math"
-	"math/bits"
 	"strconv"
 	"strings"
 	"time"

@@ -53,7 +53,9 @@ func (c call) runCommand() int {
 const notFoundHandler = "command_not_found_handle"
 
 // mayBeReplaced reports whether the shell has nothing to do after its last command.
-func (sh *shell) mayBeReplaced() bool { return sh.inner == nil && !sh.traps.any() && len(sh.readers) == 0 }
+func (sh *shell) mayBeReplaced() bool {
+	return sh.inner == nil && !sh.traps.any() && len(sh.readers) == 0
+}
 
 func (sh *shell) runChild(cmd *abi.Command) int {
 	started := sh.spawn(cmd)

@@ -24,7 +24,7 @@ type redirect struct {
 	variable string
 	word     words.Word
 	// warning, given at lastLine, is for a here-document that ran to the end of the text.
-	warning string
+	warning  string
 	lastLine int
 }
 

@@ -9,7 +9,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/nacre-sh/nacre/internal/abi"
-	"github.com/nacre-sh/nacre/interp/internal/shell/option"
 )
 
 // action is the work of an op. It sets the status, and the flow if commands are to be skipped.

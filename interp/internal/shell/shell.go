@@ -56,7 +56,7 @@ type process struct {
 	pending  abi.SignalSet
 	catching bool
 	killedBy abi.Signal // a signal that was caught only so that the EXIT trap can run
-	trapping trapSet // the traps that are running
+	trapping trapSet    // the traps that are running
 	// trapStatus is what $? was when the innermost trap began.
 	trapStatus int
 }

@@ -1,7 +1,10 @@
 package shell
 
 import (
+	"cmp"
 	"maps"
+	"math/bits"
+	"slices"
 
 	"github.com/nacre-sh/nacre/internal/abi"
 	"github.com/nacre-sh/nacre/internal/wire"

@@ -10,7 +10,7 @@ import (
 
 // parameter is a compiled ${…}.
 type parameter struct {
-	ref  Ref    // whose name may be a number or a special character
+	ref  Ref // whose name may be a number or a special character
 	form form
 
 	// operator is the first character after the name and any colon, or 0. A slice has ':'.
