@@ -17,6 +17,7 @@ type Op uint32
 const (
 	opCount Op = iota
 	opIndex
+	opIndexAny
 	opSplit
 	opGather
 	opOrder
