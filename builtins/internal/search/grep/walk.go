@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/nacre-sh/nacre/builtins/internal/search/lines"
 	"github.com/nacre-sh/nacre/internal/abi"
 	"github.com/nacre-sh/nacre/internal/guest/command"
 	"github.com/nacre-sh/nacre/internal/guest/glob"
@@ -95,8 +96,7 @@ func (s *search) operand(name string) {
 		s.report(name, err.Error())
 	case !stat.Mode.IsDir():
 		if !s.fileRules.exclude(name) && (stat.Mode.IsRegular() || s.devices != actionSkip) {
-			// A name under /dev may share its offset with another descriptor.
-			s.open(name, stat.Mode.IsRegular() && !strings.HasPrefix(name, "/dev/"))
+			s.open(name, lines.IsPlainFile(name, &stat))
 		}
 	case s.dirRules.exclude(name), s.directories == actionSkip:
 	case s.directories == actionRecurse:

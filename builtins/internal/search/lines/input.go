@@ -5,6 +5,7 @@ package lines
 import (
 	"bytes"
 	"io"
+	"math"
 	"strings"
 
 	"github.com/nacre-sh/nacre/internal/abi"
@@ -43,11 +44,14 @@ func (in *Input) Reset(fd abi.FD, regular bool) {
 	in.start, in.end, in.searched, in.read = 0, 0, 0, 0
 }
 
+// IsPlainFile reports whether an operand can be passed to Reset as regular. A name under /dev may
+// share its offset with another descriptor.
+func IsPlainFile(path string, stat *abi.Stat) bool {
+	return stat.Mode.IsRegular() && !strings.HasPrefix(path, "/dev/")
+}
+
 // Ended reports whether all of the file has been read.
 func (in *Input) Ended() bool { return in.ended }
-
-// Offset returns how many bytes have been read.
-func (in *Input) Offset() int64 { return in.read }
 
 // Fill reads more and returns it. The caller may change it before Take.
 func (in *Input) Fill() []byte {
@@ -116,6 +120,9 @@ func (in *Input) Peek(n int) []byte {
 	}
 	return in.buf[in.start:in.end]
 }
+
+// PeekAll is Peek for all of the file.
+func (in *Input) PeekAll() []byte { return in.Peek(math.MaxInt) }
 
 // Skip drops n bytes that Peek has returned, as if they had never been there.
 func (in *Input) Skip(n int) { in.start += n }

@@ -2,6 +2,7 @@ package lines
 
 import (
 	"bytes"
+	"math"
 
 	"github.com/nacre-sh/nacre/internal/guest/bulk"
 )
@@ -47,6 +48,7 @@ type Searcher struct {
 	Invert        bool
 	Numbers       bool
 	Before, After int
+	PassThrough   bool // every line is context, until Limit is reached
 
 	// Printer is nil if lines are only to be counted. Limit is how many to select.
 	// Both may change between blocks.
@@ -85,6 +87,7 @@ func (s *Searcher) Searched() int64 { return s.base }
 // Feed searches the next block of whole lines, and reports whether it wants more.
 func (s *Searcher) Feed(block []byte, last bool) bool {
 	s.block, s.counted = block, 0
+	s.passOn()
 	for at := 0; at < len(block) && s.wantsMore(); {
 		start, end := s.Matcher.NextLine(block, at)
 		if start < 0 {
@@ -106,6 +109,12 @@ func (s *Searcher) Feed(block []byte, last bool) bool {
 	}
 	s.base += int64(len(block))
 	return !last && (s.wantsMore() || s.pending > 0 && s.Printer != nil && !s.stopped)
+}
+
+func (s *Searcher) passOn() {
+	if s.PassThrough && s.wantsMore() {
+		s.pending = math.MaxInt
+	}
 }
 
 func (s *Searcher) wantsMore() bool { return s.Count < s.Limit && !s.stopped }
@@ -142,6 +151,7 @@ func (s *Searcher) selectLine(start, end int) {
 		s.pending = s.After
 	}
 	s.Count++
+	s.passOn()
 	s.Consumed = s.base + int64(min(end+1, len(s.block)))
 }
 
