@@ -23,7 +23,8 @@ func OpenAfero(files afero.Fs, dev uint64) (v volume.Volume, inMemory bool, err 
 	err = g.do(func(backend) error {
 		info, err := b.Lstat(".")
 		if err != nil {
-			b.root = "" // one made from an fs.FS takes only relative names
+			// One made from an fs.FS takes only relative names, and often leaves modes unset.
+			b.root, g.view.granted = "", 0o444
 			info, err = b.Lstat(".")
 		}
 		if err == nil && !info.IsDir() {

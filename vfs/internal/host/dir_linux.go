@@ -42,6 +42,9 @@ func (d *dir) openFD(name string, flags int, perm abi.Mode) (fd int, err error) 
 
 // opened runs call on a descriptor for name.
 func (d *dir) opened(name string, flags int, call func(fd int) error) error {
+	if name == "" && flags&unix.O_PATH != 0 {
+		return d.use(call)
+	}
 	for {
 		fd, err := d.openFD(name, flags, 0)
 		if err != nil {
@@ -58,7 +61,7 @@ func (d *dir) opened(name string, flags int, call func(fd int) error) error {
 // inParent runs call on the directory that holds name, and the last element of name.
 func (d *dir) inParent(name string, call func(parent int, base string) error) error {
 	parent, base := volume.Split(name)
-	return d.opened(cmp.Or(parent, "."), unix.O_PATH|unix.O_DIRECTORY, func(fd int) error {
+	return d.opened(parent, unix.O_PATH|unix.O_DIRECTORY, func(fd int) error {
 		return call(fd, cmp.Or(base, "."))
 	})
 }
@@ -72,13 +75,12 @@ func (d *dir) inParents(from, to string, call func(int, string, int, string) err
 }
 
 func (d *dir) Open(name string, flags abi.OpenFlags, perm abi.Mode) (fsys.File, error) {
-	if flags&abi.OpenCreate != 0 {
-		f, err := d.create(name, flags, perm)
-		if err != abi.EEXIST || volume.Exclusive(flags) {
-			return f, err
-		}
+	if flags&abi.OpenCreate == 0 {
+		perm = 0 // or openat2 objects
+	} else if f, err := d.create(name, flags, perm); err != abi.EEXIST || volume.Exclusive(flags) {
+		return f, err
 	}
-	fd, err := d.openFD(name, hostFlags(flags), 0)
+	fd, err := d.openFD(name, hostFlags(flags), perm)
 	if err != nil {
 		return nil, err
 	}
@@ -91,8 +93,9 @@ func (d *dir) Open(name string, flags abi.OpenFlags, perm abi.Mode) (fsys.File, 
 	return f, nil
 }
 
+// create makes a file that does not exist, and so knows that it may set the mode.
 func (d *dir) create(name string, flags abi.OpenFlags, perm abi.Mode) (fsys.File, error) {
-	fd, err := d.openFD(name, hostFlags(flags)|unix.O_CREAT|unix.O_EXCL, perm)
+	fd, err := d.openFD(name, hostFlags(flags)|unix.O_EXCL, perm)
 	if err != nil {
 		return nil, err
 	}
@@ -116,6 +119,9 @@ func hostFlags(flags abi.OpenFlags) int {
 	case abi.OpenRead | abi.OpenWrite:
 		host |= unix.O_RDWR
 	}
+	if flags&abi.OpenCreate != 0 {
+		host |= unix.O_CREAT
+	}
 	if flags&abi.OpenAppend != 0 {
 		host |= unix.O_APPEND
 	}
@@ -126,7 +132,7 @@ func hostFlags(flags abi.OpenFlags) int {
 }
 
 func (d *dir) Lstat(name string) (st abi.Stat, err error) {
-	if strings.Contains(name, "/") {
+	if name == "" || strings.Contains(name, "/") {
 		err = d.opened(name, unix.O_PATH|unix.O_NOFOLLOW, func(fd int) (err error) {
 			st, err = fstat(fd)
 			return err
@@ -134,7 +140,7 @@ func (d *dir) Lstat(name string) (st abi.Stat, err error) {
 		return st, err
 	}
 	err = d.use(func(root int) (err error) {
-		st, err = lstatAt(root, cmp.Or(name, "."))
+		st, err = lstatAt(root, name)
 		return err
 	})
 	return st, err

@@ -82,9 +82,7 @@ func (s *state) borrow(dir *inode, base string) (*inode, error) {
 			return nil, err
 		}
 	}
-	price := entryCost(base)
-	price.bytes += n.cost().bytes + recordCost(origin).bytes
-	if err := s.quota.charge(price); err != nil {
+	if err := s.quota.charge(entryCost(base).plus(n.cost()).plus(recordCost(origin))); err != nil {
 		return nil, err
 	}
 	s.enter(origin, record{id: n.id})

@@ -71,10 +71,11 @@ func (r *Review) compare(name string, inLower bool, at *spot) error {
 	if err != nil {
 		return &fs.PathError{Op: "compare", Path: name, Err: err}
 	}
-	first := len(r.Changes)
-	if c.Rewritten || c.Old.Mode != c.New.Mode {
+	differs := c.Rewritten || c.Old.Mode != c.New.Mode
+	if differs {
 		r.Changes = append(r.Changes, c)
 	}
+	listed := len(r.Changes)
 	children, err := r.children(&c, at)
 	if err != nil {
 		return &fs.PathError{Op: "list", Path: name, Err: err}
@@ -85,8 +86,8 @@ func (r *Review) compare(name string, inLower bool, at *spot) error {
 		}
 	}
 	// What was borrowed and left alone is no change, even if it has since gone from below.
-	if n := c.New.node; n != nil && n.borrowed && n.origin == name && !n.ownMode && len(r.Changes) == first+1 {
-		r.Changes = r.Changes[:first]
+	if n := c.New.node; differs && len(r.Changes) == listed && n != nil && n.borrowed && n.origin == name && !n.ownMode {
+		r.Changes = r.Changes[:listed-1]
 	}
 	return nil
 }

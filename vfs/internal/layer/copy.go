@@ -20,7 +20,7 @@ func (l *Layer) CopyFrom(source *Layer) error {
 	l.root, l.lastIno = c.clone(source.root), source.lastIno
 	l.ledger, l.claimed = maps.Clone(source.ledger), maps.Clone(source.claimed)
 	for name := range l.ledger {
-		c.total.add(recordCost(name))
+		c.total = c.total.plus(recordCost(name))
 	}
 	return l.quota.charge(c.total)
 }
@@ -42,10 +42,10 @@ func (c *cloner) clone(n *inode) *inode {
 	if n.links > 1 {
 		c.linked[n] = clone
 	}
-	c.total.add(n.cost())
+	c.total = c.total.plus(n.cost())
 	for name, child := range n.entries {
 		clone.entries[name] = c.clone(child)
-		c.total.add(entryCost(name))
+		c.total = c.total.plus(entryCost(name))
 	}
 	return clone
 }

@@ -60,7 +60,8 @@ func (m *meter) naming(name string, call func() error) error {
 		return err
 	}
 	if st, err := m.Lstat(name); err == nil {
-		m.billFor(&st).paid.add(price)
+		b := m.billFor(&st)
+		b.paid = b.paid.plus(price)
 	}
 	return nil
 }

@@ -32,14 +32,17 @@ func (s *state) holdEntry(name string) (slot, error) {
 	return s.slot(name)
 }
 
-// attach puts n in a slot, in place of whatever is there. Only a new entry can fail.
-func (s *state) attach(at slot, n *inode) error {
-	old, listed := at.dir.entries[at.name]
-	if !listed {
-		if err := s.quota.charge(entryCost(at.name)); err != nil {
-			return err
-		}
+// price returns what it costs to put a file in the slot.
+func (at slot) price() cost {
+	if _, listed := at.dir.entries[at.name]; listed {
+		return cost{}
 	}
+	return entryCost(at.name)
+}
+
+// attach puts n in a slot that has been paid for, in place of whatever is there.
+func (s *state) attach(at slot, n *inode) {
+	old := at.dir.entries[at.name]
 	at.dir.put(at.name, n)
 	at.dir.modified()
 	n.links++
@@ -50,17 +53,32 @@ func (s *state) attach(at slot, n *inode) error {
 	if old != nil {
 		s.unlink(at.dir, old)
 	}
-	return nil
 }
 
-// detach empties a slot, leaving a whiteout if a lower file once showed there.
+// hides reports whether a lower file once showed in the slot, which then needs a whiteout.
+func (s *state) hides(at slot) bool {
+	if !at.dir.borrowed {
+		return false
+	}
+	_, recorded := s.ledger[volume.Join(at.dir.origin, at.name)]
+	return recorded
+}
+
+// saving returns the quota that emptying the slot frees.
+func (s *state) saving(at slot) cost {
+	if s.hides(at) {
+		return cost{}
+	}
+	return entryCost(at.name)
+}
+
+// detach empties a slot. The caller accounts for the saving.
 func (s *state) detach(at slot) {
 	n := at.dir.entries[at.name]
-	if _, hides := s.ledger[volume.Join(at.dir.origin, at.name)]; hides && at.dir.borrowed {
+	if s.hides(at) {
 		at.dir.put(at.name, nil)
 	} else {
 		at.dir.forget(at.name)
-		s.quota.refund(entryCost(at.name))
 	}
 	at.dir.modified()
 	n.ctime = at.dir.mtime
@@ -108,13 +126,10 @@ func (s *state) create(name string, mode abi.Mode, target string) (*inode, error
 	}
 	n := s.newInode(parent.Dev, mode)
 	n.target = strings.Clone(target)
-	if err := s.quota.charge(n.cost()); err != nil {
+	if err := s.quota.charge(at.price().plus(n.cost())); err != nil {
 		return nil, err
 	}
-	if err := s.attach(at, n); err != nil {
-		s.release(n)
-		return nil, err
-	}
+	s.attach(at, n)
 	return n, nil
 }
 
@@ -136,6 +151,7 @@ func (l *Layer) remove(name string, dir bool) error {
 	}
 	at, err := l.holdEntry(name)
 	if err == nil {
+		l.quota.refund(l.saving(at))
 		l.detach(at)
 	}
 	return err
@@ -167,11 +183,14 @@ func (l *Layer) Link(from, to string) error {
 		return err
 	}
 	at, err := l.slot(to)
-	if err != nil {
-		return err
+	if err == nil {
+		err = l.quota.charge(at.price())
 	}
-	l.rely(n)
-	return l.attach(at, n)
+	if err == nil {
+		l.rely(n)
+		l.attach(at, n)
+	}
+	return err
 }
 
 // Rename implements [volume.Volume].
@@ -190,9 +209,10 @@ func (l *Layer) Rename(from, to string) error {
 		target, err = l.slot(to)
 	}
 	if err == nil {
-		err = l.attach(target, source.dir.entries[source.name])
+		err = l.quota.charge(target.price().minus(l.saving(source)))
 	}
 	if err == nil {
+		l.attach(target, source.dir.entries[source.name])
 		l.detach(source)
 	}
 	return err

@@ -14,10 +14,8 @@ const unbounded = 1 << 38
 // cost is an amount of quota.
 type cost struct{ bytes, entries int64 }
 
-func (c *cost) add(more cost) {
-	c.bytes += more.bytes
-	c.entries += more.entries
-}
+func (c cost) plus(d cost) cost  { return cost{c.bytes + d.bytes, c.entries + d.entries} }
+func (c cost) minus(d cost) cost { return cost{c.bytes - d.bytes, c.entries - d.entries} }
 
 // Quota bounds what several layers hold between them.
 type Quota struct {
@@ -39,12 +37,12 @@ func NewQuota(bytes, entries int64, exceeded func()) *Quota {
 	return &Quota{limit: cost{bound(bytes), bound(entries)}, exceeded: exceeded}
 }
 
-// charge takes all of c, or gives ENOSPC and takes nothing.
+// charge takes all of c, or gives ENOSPC and takes nothing. Either amount may be negative.
 func (q *Quota) charge(c cost) error {
 	q.mu.Lock()
 	fits := c.bytes <= q.limit.bytes-q.used.bytes && c.entries <= q.limit.entries-q.used.entries
 	if fits {
-		q.used.add(c)
+		q.used = q.used.plus(c)
 	}
 	q.mu.Unlock()
 	if fits {
@@ -59,8 +57,7 @@ func (q *Quota) charge(c cost) error {
 func (q *Quota) refund(c cost) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	q.used.bytes -= c.bytes
-	q.used.entries -= c.entries
+	q.used = q.used.minus(c)
 }
 
 func (q *Quota) stat() abi.FSStat {

@@ -32,7 +32,7 @@ func (t *Tree) entry(path string) (entry, error) {
 	}
 	e := entry{dir: dir, base: base, slashed: trimmed != path}
 	if !e.ordinary() {
-		return e, dir.Access(dir.name, abi.AccessExecute)
+		return e, e.searchable()
 	}
 	name := volume.Join(dir.full, base)
 	if len(base) > volume.MaxName || len(name) > volume.MaxPath {
@@ -43,6 +43,8 @@ func (t *Tree) entry(path string) (entry, error) {
 }
 
 func (e *entry) ordinary() bool { return e.base != "" && e.base != "." && e.base != ".." }
+
+func (e *entry) searchable() error { return e.dir.Access(e.dir.name, abi.AccessExecute) }
 
 // fixed gives the error for removing or moving a point: EROFS if that is a reason too, or else errno.
 func (e *entry) fixed(errno abi.Errno) error {
@@ -155,17 +157,17 @@ func (t *Tree) Rename(from, to string) error {
 	target, err := t.entry(to)
 	switch {
 	case err != nil:
-		return err
+		return cmp.Or(source.searchable(), err)
 	case source.point != nil || target.point != nil: // before EXDEV, at which mv would empty the mount
 		return source.fixed(abi.EBUSY)
 	case source.dir.Volume != target.dir.Volume:
 		return abi.EXDEV
 	case !source.ordinary() || !target.ordinary():
-		return abi.EBUSY
+		return cmp.Or(source.searchable(), target.searchable(), error(abi.EBUSY))
 	}
-	if source.slashed || target.slashed {
+	if (source.slashed || target.slashed) && !volume.Below(source.full, target.full) {
 		if st, err := source.Lstat(source.name); err == nil && !st.Mode.IsDir() {
-			return source.fixed(abi.ENOTDIR)
+			return cmp.Or(target.searchable(), source.fixed(abi.ENOTDIR))
 		}
 	}
 	return source.Rename(source.name, target.name)
