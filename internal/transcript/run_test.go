@@ -2,8 +2,10 @@ package transcript_test
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -12,6 +14,7 @@ import (
 	"github.com/nacre-sh/nacre/internal/transcript"
 	"github.com/nacre-sh/nacre/interp"
 	"github.com/nacre-sh/nacre/policy"
+	"github.com/nacre-sh/nacre/vfs"
 )
 
 var record = flag.Bool("record", false, "rewrite the answers from bash and the real tools")
@@ -86,7 +89,7 @@ func answer(t *testing.T, engine *interp.Engine, files []transcript.File, script
 	}
 	defer shell.Close()
 	for _, f := range files {
-		if err := shell.WriteFile(caseDir+"/"+f.Name, []byte(f.Data)); err != nil {
+		if err := writeInput(shell.Files(), caseDir+"/"+f.Name, f.Data); err != nil {
 			t.Fatalf("input %q: %v", f.Name, err)
 		}
 	}
@@ -104,6 +107,20 @@ func answer(t *testing.T, engine *interp.Engine, files []transcript.File, script
 		}
 	}
 	return transcript.Answer{Stdout: string(result.Stdout), Stderr: stderr, Status: result.ExitCode}
+}
+
+// writeInput makes a file and its parents, or only directories if name ends in a slash.
+func writeInput(files vfs.Files, name, data string) error {
+	dir, base := path.Split(name)
+	if err := files.MkdirAll(dir, 0o755); err != nil || base == "" {
+		return err
+	}
+	f, err := files.Create(name)
+	if err != nil {
+		return err
+	}
+	_, err = f.WriteString(data)
+	return errors.Join(err, f.Close())
 }
 
 func check(t *testing.T, c transcript.Case, got transcript.Answer) {
