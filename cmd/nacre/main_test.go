@@ -35,6 +35,15 @@ func TestCommandLine(t *testing.T) {
 		},
 		{args: []string{"--json", "-c", "echo '<a>'; false"}, stdout: `\{"stdout":"<a>\\n","stderr":"","exit_code":1,.*\}\n`, code: 1},
 		{args: []string{"--timeout", "0.05", "-c", "sleep 1000"}, stderr: "nacre: timed out: .* 50ms .*\n", code: 124},
+		{
+			args:   []string{"--profile", "overlay", "--diff", "-c", "echo more >> sub/f; printf done; exit 4"},
+			stdout: `done\ndiff --git a/sub/f b/sub/f\n(?s:.*)\n in sub\n\+more\n`, code: 4,
+		},
+		{
+			args:   []string{"--profile", "overlay", "--diff", "--json", "-c", `printf '\351\n' > new`},
+			stdout: `\{"stdout":"",[^{}]*,"patch":"diff --git a/new b/new[^"]*","patch_base64":"ZGlm[^"]*"\}\n`,
+		},
+		{args: []string{"--diff", "-c", ":"}, stderr: "nacre: --diff .* add --profile overlay\n", code: 125},
 		{args: []string{"--version"}, stdout: "nacre .+\n"},
 		{args: []string{"--help"}, stdout: "(?s).*--root DIR.*"},
 		{args: []string{"warm"}},

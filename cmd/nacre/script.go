@@ -1,8 +1,8 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nacre-sh/nacre/interp"
+	"github.com/nacre-sh/nacre/policy"
 )
 
 // scriptCommand is nacre without a subcommand: it runs one script.
@@ -21,6 +22,7 @@ type scriptCommand struct {
 	sandbox sandboxFlags
 	inline  bool // the first operand is the script itself
 	json    bool
+	diff    bool
 }
 
 func newScriptCommand(std streams) *cobra.Command {
@@ -40,6 +42,7 @@ failed; 126, the policy refused a command; 127, a command is neither a builtin n
 	c.sandbox.declare(cmd)
 	cmd.Flags().BoolVarP(&c.inline, "command", "c", false, "run the first operand as the script, as bash -c does")
 	cmd.Flags().BoolVar(&c.json, "json", false, "print the result as one JSON object")
+	cmd.Flags().BoolVar(&c.diff, "diff", false, "with --profile overlay, print the changes afterwards, as a patch for git apply")
 	cmd.Flags().Bool("version", false, "print the version")
 	cmd.Flags().SetInterspersed(false)
 	return cmd
@@ -49,6 +52,9 @@ func (c *scriptCommand) run(ctx context.Context, args []string) error {
 	config, err := c.sandbox.shellConfig()
 	if err != nil {
 		return err
+	}
+	if c.diff && config.Policy.Profile != policy.Overlay {
+		return errors.New("--diff prints what an overlay holds: add --profile overlay")
 	}
 	request, err := c.request(args, config.Policy.Limits.WithDefaults().Script)
 	if err != nil {
@@ -66,18 +72,25 @@ func (c *scriptCommand) run(ctx context.Context, args []string) error {
 
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
+	output := &lineEnder{out: c.std.out}
+	if c.diff && !c.json {
+		request.Stdout = output
+	}
 	result, err := shell.Run(ctx, request)
 	if err != nil && result.Stopped != interp.StopCanceled {
 		return err
 	}
-	if c.json {
-		encoder := json.NewEncoder(c.std.out)
-		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(result); err != nil {
-			return err
-		}
+	stop()
+	ctx = context.WithoutCancel(ctx) // an interrupted run has a result and changes too
+	switch {
+	case c.json:
+		err = printJSON(ctx, c.std.out, result, shell, c.diff)
+	case c.diff:
+		err = output.printPatch(ctx, shell)
+	default:
+		err = nil
 	}
-	return exitCode(result.ExitCode)
+	return cmp.Or(err, error(exitCode(result.ExitCode)))
 }
 
 // request reads the script that args name. It reads one byte past limit, for Run to refuse.
