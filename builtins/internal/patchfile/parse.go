@@ -156,7 +156,11 @@ func (p *parser) hunkFormat() Format {
 // readName reads a line that names a file, and reports whether line is one.
 func (p *parser) readName(line string) bool {
 	f := p.file
-	switch mark, rest, _ := strings.Cut(line, " "); mark {
+	mark, rest, spaced := strings.Cut(line, " ")
+	if !spaced {
+		return false
+	}
+	switch mark {
 	case "***":
 		f.Old.setName(rest)
 	case "+++":
