@@ -5,5 +5,8 @@ import "github.com/nacre-sh/nacre/internal/guest/command"
 
 // Commands lists the family.
 func Commands() []command.Spec {
-	return []command.Spec{}
+	return []command.Spec{
+		command.Define[jq]("jq"),
+		command.Define[yq]("yq"),
+	}
 }
