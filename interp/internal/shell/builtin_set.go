@@ -72,6 +72,9 @@ func (sh *shell) setOption(o option.Option, on bool) bool {
 		sh.unsupported("the option "+o.String(), "write the script without it")
 		return false
 	}
+	if on && (o == option.Emacs || o == option.Vi) {
+		sh.options.Put(option.Emacs+option.Vi-o, false)
+	}
 	if sh.options.Put(o, on); o == option.POSIX {
 		sh.options.Put(option.InheritErrExit, on)
 		sh.options.Put(option.ExpandAliases, on)

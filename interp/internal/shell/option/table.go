@@ -5,10 +5,11 @@ package option
 // Option is a setting. Its number is part of the saved state.
 type Option uint8
 
-// The options that change what the shell does. The others serve only a terminal.
+// The options that the shell consults. The others serve only a terminal.
 const (
 	AllExport         Option = 0
 	BraceExpand       Option = 1
+	Emacs             Option = 2
 	ErrExit           Option = 3
 	ErrTrace          Option = 4
 	FuncTrace         Option = 5
@@ -22,6 +23,7 @@ const (
 	PipeFail          Option = 21
 	POSIX             Option = 22
 	Verbose           Option = 24
+	Vi                Option = 25
 	XTrace            Option = 26
 	DotGlob           Option = 45
 	ExecFail          Option = 46
@@ -56,11 +58,11 @@ type description struct {
 var table = [...]description{
 	AllExport:   {name: "allexport", letter: 'a'},
 	BraceExpand: {name: "braceexpand", letter: 'B', on: true},
-	{name: "emacs"},
-	ErrExit:   {name: "errexit", letter: 'e'},
-	ErrTrace:  {name: "errtrace", letter: 'E'},
-	FuncTrace: {name: "functrace", letter: 'T'},
-	HashAll:   {name: "hashall", letter: 'h', on: true},
+	Emacs:       {name: "emacs"},
+	ErrExit:     {name: "errexit", letter: 'e'},
+	ErrTrace:    {name: "errtrace", letter: 'E'},
+	FuncTrace:   {name: "functrace", letter: 'T'},
+	HashAll:     {name: "hashall", letter: 'h', on: true},
 	{name: "histexpand", letter: 'H'},
 	{name: "history"},
 	{name: "ignoreeof"},
@@ -79,8 +81,8 @@ var table = [...]description{
 	POSIX:    {name: "posix"},
 	{name: "privileged", letter: 'p'},
 	Verbose: {name: "verbose", letter: 'v'},
-	{name: "vi"},
-	XTrace: {name: "xtrace", letter: 'x'},
+	Vi:      {name: "vi"},
+	XTrace:  {name: "xtrace", letter: 'x'},
 	{name: "autocd"},
 	{name: "assoc_expand_once", fixed: true},
 	{name: "cdable_vars", fixed: true},

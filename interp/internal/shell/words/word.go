@@ -286,7 +286,7 @@ func (l *lexer) dollar(text string, i int, where context) int {
 	case where == doubleQuoted || where == document:
 	case rest[0] == '"':
 		return i + 1
-	case rest[0] == '\'' && script.Skip(text, i) > 0:
+	case rest[0] == '\'' && where != arithmetic && script.Skip(text, i) > 0:
 		end := script.Skip(text, i)
 		l.literal(decodeANSI(text[i+2:end-1]), true)
 		return end
