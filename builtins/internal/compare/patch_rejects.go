@@ -10,7 +10,7 @@ import (
 
 // formatRejects writes the failed hunks as a patch.
 func (j *fileJob) formatRejects() []byte {
-	marks, appendHunk := [2]string{"*** ", "--- "}, appendContextHunk
+	marks, appendHunk := [2]string{"*** ", "--- "}, j.appendContextHunk
 	if cmp.Or(j.rejectFormat, j.file.Format) == patchfile.Unified {
 		marks, appendHunk = [2]string{"--- ", "+++ "}, appendUnifiedHunk
 	}
@@ -38,11 +38,9 @@ func eachRun(h patchfile.Hunk, visit func(run []patchfile.Line)) {
 	}
 }
 
+// appendRejectedLine, like GNU patch, does not remark on a missing newline.
 func appendRejectedLine(b []byte, mark string, text []byte) []byte {
-	if b = append(append(b, mark...), text...); !hasNewline(text) {
-		b = append(b, "\n"+diff.NoNewline...)
-	}
-	return b
+	return append(append(b, mark...), text...)
 }
 
 func appendUnifiedHunk(b []byte, h patchfile.Hunk) []byte {
@@ -55,13 +53,24 @@ func appendUnifiedHunk(b []byte, h patchfile.Hunk) []byte {
 	return b
 }
 
-func appendContextHunk(b []byte, h patchfile.Hunk) []byte {
-	b = append(b, "***************"+h.Heading+"\n*** "+span(h.Old, ",")+" ****\n"...)
-	after := []byte("--- " + span(h.New, ",") + " ----\n")
+// appendContextHunk gives the hunk of a normal diff an older form.
+func (j *fileJob) appendContextHunk(b []byte, h patchfile.Hunk) []byte {
+	oldEnd, newEnd, normal := " ****\n", " ----\n", j.file.Format == patchfile.Normal
+	if normal {
+		oldEnd, newEnd = "\n", " -----\n"
+	}
+	numbers := func(r diff.Range) string {
+		if r.Len() == 0 {
+			return "0"
+		}
+		return span(r, ",")
+	}
+	b = append(b, "***************"+h.Heading+"\n*** "+numbers(h.Old)+oldEnd...)
+	after := []byte("--- " + numbers(h.New) + newEnd)
 	eachRun(h, func(run []patchfile.Line) {
 		for _, line := range run {
 			mark := string(line.Op) + " "
-			if run[0].Op != run[len(run)-1].Op {
+			if run[0].Op != run[len(run)-1].Op && !normal {
 				mark = "! "
 			}
 			if line.Op != diff.Insert {
