@@ -52,14 +52,20 @@ func classify(name string) callee {
 	return mayUnwind
 }
 
-// optimizeGo rewrites the code of Go's compiler into what wazero compiles well. A function that has
-// any shape it does not know, as those in assembly do, stays as it is. Safety does not rest on this
-// pass, because the meter comes after it.
-func (m *module) optimizeGo() {
+// callees classifies every function, by index.
+func (m *module) callees() []callee {
 	callees := make([]callee, len(m.imports), m.functionCount())
 	for _, f := range m.functions {
 		callees = append(callees, classify(f.name))
 	}
+	return callees
+}
+
+// optimizeGo rewrites the code of Go's compiler into what wazero compiles well. A function that has
+// any shape it does not know, as those in assembly do, stays as it is. Safety does not rest on this
+// pass, because the meter comes after it.
+func (m *module) optimizeGo() {
+	callees := m.callees()
 	for _, f := range m.functions {
 		b := m.decodeBody(f)
 		if g := lift(b, callees); g != nil {

@@ -11,8 +11,8 @@ import (
 const (
 	// freeStack is the stack that baseFootprint covers, and that a warm instance may keep.
 	freeStack = 256 << 10
-	// maxStack is the most that may be allocated. wazero doubles its stack, from 10 KiB.
-	maxStack = 12 << 20
+	// A stack that has grown past maxStack has overflowed. wazero doubles it, from 10 KiB.
+	maxStack = 8 << 20
 )
 
 // callStack is an exported function with the stack that wazero runs it on. That stack is host
@@ -48,12 +48,12 @@ func (s *callStack) grown() bool { return s.size() > freeStack }
 // account charges p for the stack's growth: twice, for the smaller stacks that are now garbage.
 func (s *callStack) account(p Process) error {
 	size := s.size()
-	if size > maxStack {
-		return ErrStackOverflow
-	}
 	if size > s.paid {
 		p.Charge(2 * (size - s.paid))
 		s.paid = size
+	}
+	if size > maxStack {
+		return ErrStackOverflow
 	}
 	return nil
 }
