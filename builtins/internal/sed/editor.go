@@ -142,9 +142,9 @@ func (e *editor) execute(in *instruction) {
 	case 'h':
 		e.hold.set(&e.space)
 	case 'G':
-		e.space.text = append(append(e.space.text, e.delimiter), e.hold.text...)
+		e.space.add(e.delimiter, &e.hold)
 	case 'H':
-		e.hold.text = append(append(e.hold.text, e.delimiter), e.space.text...)
+		e.hold.add(e.delimiter, &e.space)
 	case 'x':
 		e.space, e.hold = e.hold, e.space
 	case 'z':
@@ -159,7 +159,7 @@ func (e *editor) execute(in *instruction) {
 		line, terminated := e.firstLine()
 		e.writeTo(in.output, line, terminated)
 	case 'l':
-		e.report(appendListing(e.spare[:0], e.space.text, in.number))
+		e.report(appendListing(e.spare[:0], e.space.text, in.number, e.delimiter))
 	case '=':
 		e.report(strconv.AppendInt(e.spare[:0], e.line, 10))
 	case 'F':
@@ -171,6 +171,10 @@ func (e *editor) execute(in *instruction) {
 
 func (s *space) set(from *space) {
 	s.text, s.terminated = append(s.text[:0], from.text...), from.terminated
+}
+
+func (s *space) add(delimiter byte, from *space) {
+	s.text, s.terminated = append(append(s.text, delimiter), from.text...), from.terminated
 }
 
 // replaceSpace makes text, which was built in e.spare, the pattern space.

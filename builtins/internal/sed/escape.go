@@ -75,7 +75,7 @@ func upperASCII(c byte) byte {
 }
 
 // appendListing appends text as the l command shows it, in lines of at most width columns.
-func appendListing(b, text []byte, width int) []byte {
+func appendListing(b, text []byte, width int, delimiter byte) []byte {
 	var room [4]byte
 	column := 0
 	for _, c := range text {
@@ -91,7 +91,7 @@ func appendListing(b, text []byte, width int) []byte {
 			shown = append(shown, '\\', '0'+c>>6, '0'+c>>3&7, '0'+c&7)
 		}
 		if width > 0 && column+len(shown) >= width {
-			b, column = append(b, '\\', '\n'), 0
+			b, column = append(b, '\\', delimiter), 0
 		}
 		b, column = append(b, shown...), column+len(shown)
 	}
