@@ -187,7 +187,7 @@ func (p *posixParser) atom(seq *sequence) {
 		seq.add(oneOf(p.bracket()))
 	case p.take("."):
 		set := anyChar(o.Bytes)
-		if o.Multiline {
+		if o.Multiline || p.syntax == Emacs && !o.DotAll {
 			set.without('\n')
 		}
 		seq.add(oneOf(set))
