@@ -91,10 +91,20 @@ func (f *fields) resolve(now time.Time) (_ time.Time, ok bool) {
 		if weeks > 0 && ahead > 0 {
 			weeks--
 		}
-		t = t.AddDate(0, 0, ahead+7*weeks)
+		t = addDate(t, 0, 0, ahead+7*weeks)
 	}
-	t = t.AddDate(f.shift[years], f.shift[months], f.shift[days])
+	t = addDate(t, f.shift[years], f.shift[months], f.shift[days])
 	return unix(int(t.Unix())+f.shift[seconds], f.nanosecond+f.shift[nanoseconds])
+}
+
+// addDate keeps the time of day. If summer time skips that, it moves on by as much as is skipped.
+func addDate(t time.Time, years, months, days int) time.Time {
+	const day = 24 * 60
+	moved := t.AddDate(years, months, days)
+	if early := ((t.Hour()-moved.Hour())*60 + t.Minute() - moved.Minute() + day) % day; early < day/2 {
+		return moved.Add(time.Duration(early) * time.Minute)
+	}
+	return moved
 }
 
 func fullYear(twoDigits int) int {

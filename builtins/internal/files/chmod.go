@@ -15,6 +15,7 @@ type treeChange struct {
 	changes, verbose, quiet bool
 	recursive, preserveRoot bool
 	reference               string
+	contentsFirst           bool
 }
 
 func (c *treeChange) declare(d *command.Decl) {
@@ -53,17 +54,22 @@ func (c *treeChange) each(p *command.Proc, follow walk.Follow, change func(*walk
 				}
 			case e.Err != nil:
 				c.fail(p, e.Err, "cannot read directory", e.Path())
-			case e.Event == walk.Visit:
-				stat, _ := e.Stat()
-				if c.recursive && c.preserveRoot && refusesRoot(p, e.Path(), stat) {
-					e.Skip()
-					continue
-				}
-				if change(e, stat); !c.recursive {
-					e.Skip()
-				}
+			case e.Event != walk.Loop:
+				c.visit(p, e, change)
 			}
 		}
+	}
+}
+
+func (c *treeChange) visit(p *command.Proc, e *walk.Entry, change func(*walk.Entry, *abi.Stat)) {
+	switch stat, _ := e.Stat(); {
+	case !c.recursive || e.Type != abi.ModeDir:
+		e.Skip()
+		change(e, stat)
+	case c.preserveRoot && refusesRoot(p, e.Path(), stat):
+		e.Skip()
+	case c.contentsFirst == (e.Event == walk.Leave):
+		change(e, stat)
 	}
 }
 

@@ -25,6 +25,7 @@ func (c *chown) Declare(d *command.Decl) {
 		d.Usage("[OPTION]... [OWNER][:[GROUP]] FILE...", "Give each FILE to OWNER and GROUP.")
 		d.Flag("--from=OWNER:GROUP", "only the files that now belong to these").String(&c.from)
 	}
+	c.contentsFirst = true
 	c.declare(d)
 	d.Flag("--dereference", "change the target of a symbolic link (the default)").Off(&c.noFollow)
 	d.Flag("-h, --no-dereference", "change a symbolic link itself").On(&c.noFollow)

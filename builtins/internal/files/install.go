@@ -45,7 +45,7 @@ func (c *install) setOwner(kind string) func(string) error {
 	return func(name string) error {
 		id, known := account.ID(name)
 		if !known {
-			return errors.New("invalid " + kind + " " + quote(name))
+			return errors.New("invalid " + kind + " " + command.QuoteValue(name))
 		}
 		c.otherOwner = c.otherOwner || id != abi.UserID
 		return nil

@@ -14,7 +14,7 @@ const ownFailure = 125
 // is "DOING NAME: ERROR".
 func become(p *command.Proc, doing string, quote func(string) string) error {
 	if err := p.Exec(&abi.Command{Args: p.Args, Env: p.Env}); err != nil {
-		return command.Exitf(command.SpawnStatus(err), "%s%s: %v", doing, quote(p.Args[0]), err)
+		return command.Exitf(command.SpawnStatus(err), "%s%s: %v", doing, quote(p.Args[0]), command.SpawnError(err))
 	}
 	return nil
 }

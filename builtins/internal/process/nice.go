@@ -1,7 +1,7 @@
 package process
 
 import (
-	"math"
+	"errors"
 	"slices"
 	"strconv"
 
@@ -27,7 +27,12 @@ func (c *nice) Declare(d *command.Decl) {
 		}
 		return args
 	})
-	d.Flag("-n, --adjustment=N", "the niceness to add").Int(&c.adjustment, math.MinInt, "adjustment").On(&c.adjusts)
+	d.Flag("-n, --adjustment=N", "the niceness to add").On(&c.adjusts).Func(func(value string) (err error) {
+		if c.adjustment, err = strconv.Atoi(value); err != nil {
+			return errors.New("invalid adjustment " + command.QuoteValue(value))
+		}
+		return nil
+	})
 	d.Note("All processes have one priority, so the niceness stays 0.")
 }
 

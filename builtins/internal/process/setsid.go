@@ -28,7 +28,7 @@ func (c *setsid) Run(p *command.Proc) (err error) {
 		err = p.Exec(cmd)
 	}
 	if err != nil {
-		return command.Exitf(command.SpawnStatus(err), "failed to execute %s: %v", p.Args[0], err)
+		return command.Exitf(command.SpawnStatus(err), "failed to execute %s: %v", p.Args[0], command.SpawnError(err))
 	}
 	return nil
 }

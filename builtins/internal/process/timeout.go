@@ -58,7 +58,7 @@ func (c *timeout) Run(p *command.Proc) error {
 	}
 	c.p = p
 	if c.child, err = p.Spawn(&abi.Command{Args: p.Args[1:], Env: p.Env, NewGroup: !c.foreground}); err != nil {
-		return command.Exitf(command.SpawnStatus(err), "failed to run command %s: %v", command.QuoteValue(p.Args[1]), err)
+		return command.Exitf(command.SpawnStatus(err), "failed to run command %s: %v", command.QuoteValue(p.Args[1]), command.SpawnError(err))
 	}
 	c.setDeadline(limit)
 	status, expired, err := c.wait()

@@ -111,6 +111,9 @@ func (c *xargs) Run(p *command.Proc) (err error) {
 	for _, warning := range c.warnings {
 		p.Warn(warning)
 	}
+	if c.items.delimited && c.items.lastWord != "" {
+		p.WriteStderr("xargs: warning: the -E option has no effect if -0 or -d is used.\n\n")
+	}
 	c.p, c.items.p, c.items.wholeLines = p, p, c.placeholder != ""
 	if c.items.in, err = p.OpenInput(c.file); err != nil {
 		return fmt.Errorf("Cannot open input file %s: %w", command.QuoteValue(c.file), err)
@@ -220,7 +223,7 @@ func (c *xargs) start(args []string) error {
 	}
 	pid, err := c.p.Spawn(&cmd)
 	if err != nil {
-		return command.Exitf(command.SpawnStatus(err), "%s: %v", args[0], err)
+		return command.Exitf(command.SpawnStatus(err), "%s: %v", args[0], command.SpawnError(err))
 	}
 	c.running[slot] = pid
 	for err == nil && !slices.Contains(c.running, 0) {

@@ -102,6 +102,14 @@ func SpawnStatus(err error) int {
 	return abi.ExitRefused
 }
 
+// SpawnError words an error of Spawn or Exec as execve would give it. Only a shell says more.
+func SpawnError(err error) error {
+	if err == abi.EISDIR {
+		return abi.EACCES
+	}
+	return err
+}
+
 // ReadFile returns all of a file.
 func (p *Proc) ReadFile(path string) ([]byte, error) {
 	r, err := p.OpenReader(path)

@@ -80,7 +80,7 @@ func (c *find) run(cmd *abi.Command) (succeeded bool) {
 	cmd.Env = c.p.Env
 	status, err := c.p.RunChild(cmd)
 	if err != nil {
-		c.p.Warnf("%s: %v", command.QuoteValue(cmd.Args[0]), err)
+		c.p.Warnf("%s: %v", command.QuoteValue(cmd.Args[0]), command.SpawnError(err))
 	} else if status.Signal != 0 {
 		c.p.Warnf("%s terminated by signal %d", command.QuoteValue(cmd.Args[0]), status.Signal)
 	}

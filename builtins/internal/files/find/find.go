@@ -34,7 +34,7 @@ type find struct {
 	args              []string
 	previous          string // the name of the latest primary
 	nesting           int
-	syntax            regex.Syntax
+	regexOptions      regex.Options
 	now, endOfToday   time.Time
 	acts, prunes      bool
 	deletes, depthSet bool
@@ -64,7 +64,7 @@ func (c *find) Declare(d *command.Decl) {
 
 func (c *find) Run(p *command.Proc) error {
 	c.p, c.args, c.walker.Kernel = p, p.Args, p.Kernel
-	c.maxDepth, c.syntax, c.now = math.MaxInt, regex.Emacs, time.Now()
+	c.maxDepth, c.regexOptions.Syntax, c.now = math.MaxInt, regex.Emacs, time.Now()
 	c.endOfToday = c.now
 	roots, err := c.parseStart()
 	if err != nil {

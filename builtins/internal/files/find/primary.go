@@ -172,7 +172,7 @@ func (c *find) setSyntax(_, arg string) (test, error) {
 	var names []string
 	for _, s := range &syntaxes {
 		if s.name == arg {
-			c.syntax = s.syntax
+			c.regexOptions = regex.Options{Syntax: s.syntax, DotAll: arg == "findutils-default"}
 			return always, nil
 		}
 		names = append(names, command.QuoteValue(s.name))

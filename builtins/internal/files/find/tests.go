@@ -59,7 +59,9 @@ func (c *find) target(e *walk.Entry) string {
 }
 
 func (c *find) regex(name, pattern string) (test, error) {
-	re, err := regex.Compile(pattern, regex.Options{Syntax: c.syntax, IgnoreCase: name == "-iregex", Bytes: !c.p.UTF8(), Whole: true})
+	options := c.regexOptions
+	options.IgnoreCase, options.Bytes, options.Whole = name == "-iregex", !c.p.UTF8(), true
+	re, err := regex.Compile(pattern, options)
 	if err != nil {
 		return nil, fmt.Errorf("failed to compile regular expression '%s': %w", pattern, err)
 	}

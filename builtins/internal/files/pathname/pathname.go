@@ -107,7 +107,7 @@ func Canonical(k abi.Paths, path string, need Need, followLinks bool) (string, e
 		if err == nil && slash && !stat.Mode.IsDir() {
 			err = abi.ENOTDIR
 		}
-		mayBeMissing := need == NeedParent && (strings.Trim(rest, "/") == "" || !followLinks)
+		mayBeMissing := need == NeedParent && (strings.Trim(rest, "/") == "" || !followLinks && !strings.HasPrefix(rest+"/", "../"))
 		if err != nil && (err != abi.ENOENT || !mayBeMissing) {
 			return "", err
 		}

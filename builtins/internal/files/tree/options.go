@@ -56,7 +56,8 @@ func (c *tree) Declare(d *command.Decl) {
 	c.declareOrder(d)
 	c.declareDetails(d)
 	c.declareOutput(d)
-	d.Note("The total of --du is the sum of the sizes shown for the operands; tree 2.1.0 miscounts it.")
+	d.Note("Three faults of tree 2.1.0 are not copied: the total of --du is the sum of the operands' sizes, --gitignore follows\n" +
+		"git's rules for patterns that end with a slash, and --matchdirs works at every depth and with --prune.")
 }
 
 func (o *options) declareSelection(d *command.Decl) {
