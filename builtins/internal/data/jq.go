@@ -26,7 +26,8 @@ func (c *jq) Declare(d *command.Decl) {
 	d.Note("These faults of jq 1.6 are not copied: |= empty skips no elements; limit(0; f) gives nothing; " +
 		"index and its relatives count characters, not bytes; an anchor in gsub sees the whole string; " +
 		"error(null) is an error; halt skips the remaining inputs; and a step of reduce that gives nothing keeps the value. Syntax errors, " +
-		"and the type errors of the rarer builtins, are worded differently. Regular expressions follow PCRE.")
+		"and the type errors of the rarer builtins, are worded differently. Regular expressions follow PCRE. " +
+		"Logarithms and their like may differ in the last digit.")
 }
 
 func (c *jq) Run(p *command.Proc) error {

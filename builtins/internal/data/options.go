@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/nacre-sh/nacre/builtins/internal/data/value"
 	"github.com/nacre-sh/nacre/internal/guest/command"
@@ -31,15 +32,18 @@ type filter struct {
 // binding is an option such as --arg NAME VALUE.
 type binding struct{ option, name, text string }
 
-// pairSeparator joins the two values of a binding, since the parser gives an option only one. No argument holds it.
-const pairSeparator = "\x00"
+// No argument holds a NUL, so it can mark them for the parser.
+const (
+	pairSeparator = "\x00" // joins the two values of a binding, since an option has only one
+	operandMark   = "\x00" // hides the dash of an operand such as -1 or -.a
+)
 
 func (f *filter) declare(d *command.Decl) {
 	f.order, f.terminator = value.NewOrder(), "\n"
 	f.encoder = value.Encoder{Order: f.order, Indent: "  "}
 	d.FailureStatus(statusUsage)
 	d.WholeNames()
-	d.Rewrite(f.joinPairs)
+	d.Rewrite(f.normalize)
 	d.Flag("-n, --null-input", "run once, on null; input and inputs still read").On(&f.nullInput)
 	d.Flag("-s, --slurp", "run once, on an array of all the inputs").On(&f.slurp)
 	d.Flag("-r, --raw-output", "print a string's text, without quotes").On(&f.raw)
@@ -77,8 +81,8 @@ func (f *filter) declareBinding(d *command.Decl, option, values, help string) {
 	})
 }
 
-// joinPairs turns each option that has two values into one argument.
-func (f *filter) joinPairs(args []string) []string {
+// normalize puts the arguments in a form that the GNU parser reads as jq would.
+func (f *filter) normalize(args []string) []string {
 	joined := make([]string, 0, len(args))
 	for i := 0; i < len(args); i++ {
 		switch arg := args[i]; arg {
@@ -94,6 +98,9 @@ func (f *filter) joinPairs(args []string) []string {
 				f.words = args[i:]
 			}
 		default:
+			if len(arg) > 1 && arg[0] == '-' && arg[1] != '-' && !unicode.IsLetter(rune(arg[1])) {
+				arg = operandMark + arg
+			}
 			joined = append(joined, arg)
 		}
 	}
@@ -101,7 +108,7 @@ func (f *filter) joinPairs(args []string) []string {
 }
 
 func (f *filter) setIndent(text string) error {
-	n, err := strconv.Atoi(text)
+	n, err := strconv.Atoi(strings.TrimPrefix(text, operandMark))
 	if err != nil || n < -1 || n > 7 {
 		return jqUsage("--indent takes a number between -1 and 7")
 	}
@@ -116,6 +123,9 @@ func (f *filter) operands(p *command.Proc) (source string, files []string, err e
 	if len(p.Args) == 0 {
 		f.words = nil
 		return ".", nil, nil
+	}
+	for i, arg := range p.Args {
+		p.Args[i] = strings.TrimPrefix(arg, operandMark)
 	}
 	source, files = p.Args[0], p.Args[1:]
 	// The positional operands are the last ones, as many as are among the words after --args.

@@ -32,7 +32,7 @@ func (c *yq) Declare(d *command.Decl) {
 	c.indent = 2
 	d.Usage("[e] [OPTION]... FILTER [FILE]...", "Run FILTER, a jq program, on each YAML document of the input.")
 	c.declare(d)
-	d.Rewrite(func(args []string) []string { return c.joinPairs(splitAssignments(args)) })
+	d.Rewrite(func(args []string) []string { return c.normalize(splitAssignments(args)) })
 	command.Set(d.Flag("-y, --yaml-output, --yml-output", "print YAML, not JSON"), &c.output, outputYAML)
 	d.Flag("-o, --output-format=FORMAT", "print json or yaml").On(&c.likeGo).Func(c.setOutput)
 	d.Flag("-p, --input-format=FORMAT", "read yaml, or json, which is YAML too").On(&c.likeGo).Func(checkFormat)

@@ -109,6 +109,7 @@ def strflocaltime($format): if type == "number" then _format_local($format) else
 def length: _measurable | gojq::length;
 def gamma: lgamma;
 def lgamma_r: [lgamma, if . < 0 and floor % 2 != 0 then -1 else 1 end];
+def log10: gojq::log10 as $log | if pow(10; $log | round) == . then $log | round else $log end;
 def pow10: pow(10; .);
 def env: $ENV;
 def debug(f): (f | debug | empty), .;

@@ -75,6 +75,11 @@ func (r *rewriter) patterns(patterns ...*gojq.Pattern) {
 func isAssignment(op gojq.Operator) bool { return op >= gojq.OpAssign && op <= gojq.OpUpdateAlt }
 
 func (r *rewriter) operation(q *gojq.Query) *gojq.Query {
+	if source := q.Left; q.Patterns != nil && source.Term == nil {
+		// In jq 1.6, "as" takes the last term alone: "a + b as $x | c" is "a + (b as $x | c)".
+		source.Right = &gojq.Query{Left: source.Right, Op: q.Op, Patterns: q.Patterns, Right: q.Right}
+		return r.operation(source)
+	}
 	left, right := r.query(q.Left), r.query(q.Right)
 	switch q.Op {
 	case gojq.OpAdd, gojq.OpSub, gojq.OpMul, gojq.OpDiv, gojq.OpMod:
