@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/nacre-sh/nacre/builtins/internal/files/filemode"
+	"github.com/nacre-sh/nacre/builtins/internal/files/pathname"
 	"github.com/nacre-sh/nacre/internal/abi"
 	"github.com/nacre-sh/nacre/internal/guest/command"
 	"github.com/nacre-sh/nacre/internal/guest/glob"
@@ -132,7 +134,7 @@ func (w *walker) compareOperands(first, second string) {
 				w.p.Errorf("cannot compare '-' to a directory")
 				return
 			}
-			dir.path = joinPath(dir.path, path.Base(file.path))
+			dir.path = pathname.Join(dir.path, path.Base(file.path))
 			if err := w.examine(dir); err != nil {
 				w.p.Errorf("%s: %v", dir.path, err)
 				return
@@ -142,8 +144,6 @@ func (w *walker) compareOperands(first, second string) {
 	}
 	w.compare(files)
 }
-
-func joinPath(dir, name string) string { return strings.TrimRight(dir, "/") + "/" + name }
 
 // label returns the name by which messages know a file.
 func (w *walker) label(files operands, side int) string {
@@ -177,33 +177,12 @@ func (w *walker) compare(files operands) {
 		w.onlyIn(0, files[0].path)
 	default:
 		w.p.Out.Printf("File %s is a %s while file %s is a %s\n",
-			w.label(files, 0), fileType(files[0].stat), w.label(files, 1), fileType(files[1].stat))
+			w.label(files, 0), filemode.Describe(&files[0].stat), w.label(files, 1), filemode.Describe(&files[1].stat))
 		w.differ()
 	}
 }
 
 func isStream(m abi.Mode) bool { return !m.IsDir() && !m.IsSymlink() }
-
-func fileType(stat abi.Stat) string {
-	switch stat.Mode.Type() {
-	case abi.ModeDir:
-		return "directory"
-	case abi.ModeSymlink:
-		return "symbolic link"
-	case abi.ModeFIFO:
-		return "fifo"
-	case abi.ModeChar:
-		return "character special file"
-	case abi.ModeBlock:
-		return "block special file"
-	case abi.ModeSocket:
-		return "socket"
-	}
-	if stat.Size == 0 {
-		return "regular empty file"
-	}
-	return "regular file"
-}
 
 func (w *walker) onlyIn(side int, file string) {
 	dir := path.Dir(file)
@@ -295,7 +274,7 @@ func (w *walker) list(dir operand) (names []string, ok bool) {
 func (w *walker) compareEntries(dirs operands, names [2]string) {
 	var files operands
 	for i, name := range names {
-		files[i] = operand{path: joinPath(dirs[i].path, cmp.Or(name, names[1-i])), absent: name == ""}
+		files[i] = operand{path: pathname.Join(dirs[i].path, cmp.Or(name, names[1-i])), absent: name == ""}
 		if name == "" && !w.tree.absentIsEmpty[i] {
 			w.onlyIn(1-i, names[1-i])
 			return

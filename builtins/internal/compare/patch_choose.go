@@ -78,7 +78,7 @@ func (j *fileJob) isSafe(name string) bool {
 
 // checkPresence reports whether the patch would create a file that exists, or remove one that does not.
 func (j *fileJob) checkPresence(name string) bool {
-	stat, err := j.disk.examine(name)
+	stat, err := j.p.Lstat(name)
 	before, after := j.side(0).Presence, j.side(1).Presence
 	var verb, state string
 	switch {

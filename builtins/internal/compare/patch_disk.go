@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/nacre-sh/nacre/builtins/internal/files/pathname"
 	"github.com/nacre-sh/nacre/internal/abi"
 	"github.com/nacre-sh/nacre/internal/guest/command"
 )
@@ -28,6 +29,8 @@ type change struct {
 	data   []byte
 	mode   abi.Mode // zero for the default
 	backup bool
+	// confined says that the name came from the patch, and so must stay in the working directory.
+	confined bool
 }
 
 // disk makes patch's changes to files. It holds them back until flush.
@@ -45,10 +48,8 @@ func newDisk(p *command.Proc, backups *backupOptions) *disk {
 	return &disk{p: p, backups: backups, actions: map[string]action{}, backedUp: map[string]bool{}, rejects: map[string][]byte{}}
 }
 
-func (d *disk) examine(name string) (abi.Stat, error) { return d.p.Lstat(name) }
-
 func (d *disk) exists(name string) bool {
-	_, err := d.examine(name)
+	_, err := d.p.Lstat(name)
 	return err == nil
 }
 
@@ -64,7 +65,7 @@ func (d *disk) read(name string, mode abi.Mode) ([]byte, error) {
 func (d *disk) escapes(name string) bool {
 	for dir := path.Dir(name); dir != "." && dir != "/"; dir = path.Dir(dir) {
 		if resolved, err := d.p.Realpath(dir); err == nil {
-			return !strings.HasPrefix(resolved+"/", joinPath(d.p.Getwd(), ""))
+			return !pathname.Within(resolved, d.p.Getwd())
 		}
 	}
 	return false
@@ -102,6 +103,10 @@ func (d *disk) flush() error {
 }
 
 func (d *disk) carryOut(c change) error {
+	// The same patch may have made a link since the name was checked.
+	if c.confined && d.escapes(c.name) {
+		return fatalf("Invalid file name %s", shellQuote(c.name))
+	}
 	if c.backup && !d.backedUp[c.name] {
 		if err := d.backUp(c.name); err != nil {
 			return err
@@ -170,7 +175,7 @@ func (d *disk) addRejects(name string, hunks []byte) error {
 // backUp copies a file. An empty backup stands for a file that did not exist.
 func (d *disk) backUp(name string) error {
 	var data []byte
-	stat, err := d.examine(name)
+	stat, err := d.p.Lstat(name)
 	if err == nil {
 		if data, err = d.read(name, stat.Mode); err != nil {
 			return fatalf("Can't open file %s : %w", shellQuote(name), err)

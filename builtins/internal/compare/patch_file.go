@@ -95,7 +95,7 @@ func (j *fileJob) open() error {
 			return j.refuse("Invalid file name %s -- skipping patch\n", name)
 		}
 	}
-	stat, err := j.disk.examine(j.source)
+	stat, err := j.p.Lstat(j.source)
 	j.mode = stat.Mode
 	switch {
 	case err == nil && j.isLink() && !j.mode.IsSymlink():
@@ -262,6 +262,7 @@ func (j *fileJob) store() {
 	}
 	before, after := j.side(0), j.side(1)
 	c := change{name: j.dest, data: result, mode: j.mode, backup: j.backups.always || j.inexact && !j.backups.notIfInexact}
+	c.confined = j.dest != j.operand
 	if after.Mode != 0 && after.Mode != before.Mode {
 		c.mode = after.Mode
 	}
@@ -286,7 +287,7 @@ func (j *fileJob) store() {
 	}
 	j.disk.queue(c)
 	if j.file.Rename && j.source != j.dest {
-		j.disk.queue(change{name: j.source, action: actionRemove, backup: c.backup})
+		j.disk.queue(change{name: j.source, action: actionRemove, backup: c.backup, confined: j.source != j.operand})
 	}
 }
 

@@ -3,20 +3,11 @@ package compare
 import (
 	"strings"
 
-	"github.com/nacre-sh/nacre/internal/guest/command"
+	"github.com/nacre-sh/nacre/builtins/internal/files/quoting"
 )
 
 // shellQuote quotes a word if the shell would need it to be. Control characters stay as they are.
-func shellQuote(word string) string {
-	plain := strings.ReplaceAll(word, ":", "_")
-	switch {
-	case command.QuoteIfNeeded(plain) == plain:
-		return word
-	case strings.Contains(word, "'"):
-		return command.Quote(word)
-	}
-	return "'" + word + "'"
-}
+func shellQuote(word string) string { return quoting.Shell.Quote(word, "") }
 
 // headerName writes a file's name as patch can read it back: in C's quotes, unless it is plain.
 func headerName(name string) string {

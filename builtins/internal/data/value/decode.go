@@ -263,6 +263,9 @@ func (d *Decoder) enter(object bool) error {
 	if d.held {
 		return errNoSeparator
 	}
+	if n := len(d.open) - 1; d.Events && n >= 0 && d.open[n].object && !d.open[n].keyed {
+		return errNoPair // its events would have no path
+	}
 	if d.depth++; object {
 		d.depth++
 	}

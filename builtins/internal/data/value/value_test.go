@@ -39,7 +39,7 @@ func readAll(data []byte, size int, events bool) (texts []string) {
 func FuzzDecode(f *testing.F) {
 	for _, seed := range []string{
 		`{"b":[1,2.5e3,{"":null}],"a":"\u00e9\ud83e\udd80\n\"","b":true}`, "\ufeff[] {}\n-0 1e999 \"\xff\"",
-		`[{"x":1,"y":2},{"x":1,"z":2},{"x" :1}]`, `{"a":[1,}`, `[123456789012345678901234567890]`, `"\u12`, "1,2",
+		`[{"x":1,"y":2},{"x":1,"z":2},{"x" :1}]`, `{"a":[1,}`, `[123456789012345678901234567890]`, `"\u12`, "1,2", "{[{},",
 	} {
 		f.Add([]byte(seed), uint8(0), false)
 		f.Add([]byte(seed), uint8(4), true)
