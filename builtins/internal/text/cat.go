@@ -120,11 +120,12 @@ func (c *cat) appendLine(b, line []byte, ended bool) []byte {
 }
 
 func (c *cat) appendVisible(b, line []byte) []byte {
-	for _, x := range line {
+	copied := 0
+	for i, x := range line {
 		if x-' ' < 0x7f-' ' || x == '\t' && !c.tabs || x != '\t' && !c.controls {
-			b = append(b, x)
 			continue
 		}
+		b, copied = append(b, line[copied:i]...), i+1
 		if x >= 0x80 {
 			b, x = append(b, 'M', '-'), x-0x80
 		}
@@ -133,5 +134,5 @@ func (c *cat) appendVisible(b, line []byte) []byte {
 		}
 		b = append(b, x)
 	}
-	return b
+	return append(b, line[copied:]...)
 }

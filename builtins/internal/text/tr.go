@@ -11,8 +11,8 @@ import (
 type tr struct {
 	complement, delete, squeeze, truncate bool
 
-	table             [256]byte
-	deleted, squeezed byteSet
+	table [256]byte
+	fates *[256]bulk.Fate // nil if every byte is kept
 }
 
 func (c *tr) Declare(d *command.Decl) {
@@ -75,17 +75,26 @@ func (c *tr) prepare(p *command.Proc) error {
 	for i := range c.table {
 		c.table[i] = byte(i)
 	}
-	if c.delete {
-		c.deleted = first.members()
-	} else if first != last {
+	if !c.delete && first != last {
 		if err := c.pair(first, last); err != nil {
 			return err
 		}
 	}
-	if c.squeeze {
-		c.squeezed = last.members()
+	if c.delete || c.squeeze {
+		c.decideFates(first.members(), last.members())
 	}
 	return nil
+}
+
+func (c *tr) decideFates(first, last byteSet) {
+	c.fates = new([256]bulk.Fate)
+	for from, to := range c.table {
+		if c.delete && first[from] {
+			c.fates[from] = bulk.Drop
+		} else if c.squeeze && last[to] {
+			c.fates[from] = bulk.Squeeze
+		}
+	}
 }
 
 // pair brings the sets to one length, and maps the first to the second.
@@ -134,27 +143,13 @@ func (c *tr) Run(p *command.Proc) error {
 	}
 	in, previous := p.Stdin(), -1
 	for chunk := in.Chunk(); len(chunk) > 0; chunk = in.Chunk() {
-		if c.delete || c.squeeze {
-			chunk, previous = c.shrink(chunk, previous)
-		} else {
-			bulk.Translate(chunk, &c.table)
+		if kept := bulk.Translate(chunk, &c.table, c.fates, previous); len(kept) > 0 {
+			previous = int(kept[len(kept)-1])
+			p.Out.Write(kept)
 		}
-		p.Out.Write(chunk)
 	}
 	if in.Err() != nil {
 		return errors.New("read error: " + in.Err().Error())
 	}
 	return nil
-}
-
-// shrink does all of tr's work on b, in place. Previous is the last byte kept, or -1.
-func (c *tr) shrink(b []byte, previous int) ([]byte, int) {
-	n := 0
-	for _, x := range b {
-		if y := c.table[x]; !c.deleted[x] && (int(y) != previous || !c.squeezed[y]) {
-			b[n], previous = y, int(y)
-			n++
-		}
-	}
-	return b[:n], previous
 }

@@ -38,9 +38,6 @@ func Order(spans []Span, b []byte, stable bool) {
 	call(opOrder, x, spanBytes(spans), b, nil)
 }
 
-// Translate replaces each byte of b with its entry in table.
-func Translate(b []byte, table *[256]byte) { call(opTranslate, 0, b, table[:], nil) }
-
 func spanBytes(spans []Span) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(spans))), len(spans)*spanSize)
 }

@@ -32,7 +32,7 @@ func Serve(caller Caller, op Op, x int64, a, b, c []byte) int64 {
 	case opSplit, opGather, opOrder:
 		return serveSpans(caller, op, x, a, b, c)
 	case opTranslate:
-		return translate(caller, a, b)
+		return translate(caller, a, b, c, int(x))
 	}
 	return Invalid
 }

@@ -4,7 +4,6 @@ package bulk
 
 import (
 	"bytes"
-	"slices"
 	"unsafe"
 )
 
@@ -66,18 +65,4 @@ func gather(caller Caller, dst, b []byte, spans []Span, delimiter byte) int64 {
 		size++
 	}
 	return int64(count)<<32 | int64(size)
-}
-
-func translate(caller Caller, b, entries []byte) int64 {
-	if len(entries) != 256 {
-		return Invalid
-	}
-	table := (*[256]byte)(entries)
-	for slice := range slices.Chunk(b, sliceSize) {
-		caller.Checkpoint()
-		for i, c := range slice {
-			slice[i] = table[c]
-		}
-	}
-	return 0
 }
