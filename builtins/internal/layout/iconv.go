@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/nacre-sh/nacre/internal/abi"
 	"github.com/nacre-sh/nacre/internal/guest/command"
@@ -159,7 +160,16 @@ func (c *iconv) convert(out *command.Writer, in *command.Reader) error {
 // convertChunk converts as far as a character that is cut short, or one that it is stuck on.
 func (c *iconv) convertChunk(out *command.Writer, chunk []byte, from, to *codec) (used int, skipped, stuck bool) {
 	b := out.Reserve(0)
+	asciiPasses := from.extendsASCII() && to.extendsASCII()
 	for used < len(chunk) && !stuck {
+		if start := used; asciiPasses && chunk[used] < utf8.RuneSelf {
+			for end := min(len(chunk), used+cap(b)-len(b)); used < end && chunk[used] < utf8.RuneSelf; {
+				used++
+			}
+			if b = append(b, chunk[start:used]...); used == len(chunk) {
+				break
+			}
+		}
 		r, size := from.decode(chunk[used:])
 		if size == 0 {
 			break

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"encoding/binary"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -38,6 +39,13 @@ type codec struct {
 	bigEndian bool
 	marked    bool // a byte order mark is yet to be read or written
 	table     *charmap.Charmap
+	overrides []override
+}
+
+// override is a byte that glibc reads otherwise than charmap does.
+type override struct {
+	code byte
+	r    rune
 }
 
 // charset is a codec and its names, with spaces between.
@@ -47,7 +55,9 @@ type charset struct {
 }
 
 func charsets() []charset {
-	table := func(t *charmap.Charmap) codec { return codec{kind: kindTable, table: t} }
+	table := func(t *charmap.Charmap, overrides ...override) codec {
+		return codec{kind: kindTable, table: t, overrides: overrides}
+	}
 	iso := func(t *charmap.Charmap) codec { return codec{kind: kindISOTable, table: t} }
 	return []charset{
 		{"UTF-8", codec{kind: kindUTF8}},
@@ -84,9 +94,9 @@ func charsets() []charset {
 		{"WINDOWS-1256 CP1256", table(charmap.Windows1256)},
 		{"WINDOWS-1257 CP1257", table(charmap.Windows1257)},
 		{"KOI8-R", table(charmap.KOI8R)},
-		{"KOI8-U", table(charmap.KOI8U)},
-		{"MACINTOSH MAC", table(charmap.Macintosh)},
-		{"MAC-CYRILLIC", table(charmap.MacintoshCyrillic)},
+		{"KOI8-U", table(charmap.KOI8U, override{0xae, 0x255d}, override{0xbe, 0x256c})},
+		{"MACINTOSH MAC", table(charmap.Macintosh, override{0xc6, 0x394}, override{0xf0, 0xe01e})},
+		{"MAC-CYRILLIC", table(charmap.MacintoshCyrillic, override{0xff, 0xa4})},
 		{"CP037 IBM037 EBCDIC-CP-US", table(charmap.CodePage037)},
 		{"CP437 IBM437", table(charmap.CodePage437)},
 		{"CP850 IBM850", table(charmap.CodePage850)},
@@ -115,7 +125,39 @@ func findCodec(name string) (codec, error) {
 	return codec{}, command.Unsupported("the encoding `"+name+"'", "see iconv -l for those that are")
 }
 
-func isC1(r rune) bool { return r >= 0x80 && r < 0xa0 }
+// extendsASCII reports whether ASCII is the same in c, as it is not in UTF-16 or EBCDIC.
+func (c *codec) extendsASCII() bool {
+	return c.kind == kindUTF8 || c.kind == kindASCII || c.table != nil && c.table.DecodeByte('A') == 'A'
+}
+
+func (c *codec) isControl(r rune) bool { return c.kind == kindISOTable && r >= 0x80 && r < 0xa0 }
+
+// character looks a byte up in the table, and gives utf8.RuneError for one that means nothing.
+func (c *codec) character(code byte) rune {
+	if c.isControl(rune(code)) {
+		return rune(code)
+	}
+	for _, o := range c.overrides {
+		if o.code == code {
+			return o.r
+		}
+	}
+	return c.table.DecodeByte(code)
+}
+
+// code is the reverse of character.
+func (c *codec) code(r rune) (byte, bool) {
+	if c.isControl(r) {
+		return byte(r), true
+	}
+	for _, o := range c.overrides {
+		if o.r == r {
+			return o.code, true
+		}
+	}
+	code, ok := c.table.EncodeRune(r)
+	return code, ok && c.character(code) == r
+}
 
 // decode returns the first character of b and its size, which is 0 if b holds only a part of it.
 func (c *codec) decode(b []byte) (r rune, size int) {
@@ -135,10 +177,7 @@ func (c *codec) decode(b []byte) (r rune, size int) {
 			return r, 1
 		}
 	case kindTable, kindISOTable:
-		if c.kind == kindISOTable && isC1(r) {
-			return r, 1
-		}
-		if r = c.table.DecodeByte(b[0]); r != utf8.RuneError {
+		if r = c.character(b[0]); r != utf8.RuneError {
 			return r, 1
 		}
 	default:
@@ -200,9 +239,7 @@ func (c *codec) encode(b []byte, r rune) ([]byte, bool) {
 	case kindASCII:
 		ok = r < utf8.RuneSelf
 	case kindTable, kindISOTable:
-		if ok = c.kind == kindISOTable && isC1(r); !ok {
-			x, ok = c.table.EncodeRune(r)
-		}
+		x, ok = c.code(r)
 	default:
 		return c.encodeUnits(b, r)
 	}
@@ -227,12 +264,13 @@ func (c *codec) encodeUnits(b []byte, r rune) ([]byte, bool) {
 }
 
 func (c *codec) appendUnit(b []byte, r rune) []byte {
-	start := len(b)
-	for i := range c.unitSize() {
-		b = append(b, byte(r>>(8*i)))
+	switch {
+	case c.kind == kindUTF32 && c.bigEndian:
+		return binary.BigEndian.AppendUint32(b, uint32(r))
+	case c.kind == kindUTF32:
+		return binary.LittleEndian.AppendUint32(b, uint32(r))
+	case c.bigEndian:
+		return binary.BigEndian.AppendUint16(b, uint16(r))
 	}
-	if c.bigEndian {
-		slices.Reverse(b[start:])
-	}
-	return b
+	return binary.LittleEndian.AppendUint16(b, uint16(r))
 }

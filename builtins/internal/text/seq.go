@@ -239,16 +239,16 @@ func (c *seq) printSmallIntegers(out *command.Writer, first, step, last int64) {
 // largeIntegers returns the operands if they are whole numbers that count up, which are exact at
 // any size.
 func (c *seq) largeIntegers() (first, step, last *big.Int, ok bool) {
-	ok = !c.formatted && !c.equalWidth
-	large := func(text string) *big.Int {
-		if _, rest := ascii.CutDigits(text); rest != "" {
-			ok = false
-			return nil
+	ok = !c.formatted && !c.equalWidth && c.spec.Precision == 0
+	large := func(o *seqOperand) (n *big.Int) {
+		if _, rest := ascii.CutDigits(o.text); rest == "" {
+			n, _ = new(big.Int).SetString(o.text, 10)
+		} else if ok = ok && o.value.IsInt() && !o.value.Signbit(); ok {
+			n, _ = o.value.Int(nil)
 		}
-		n, _ := new(big.Int).SetString(text, 10)
 		return n
 	}
-	first, step, last = large(c.first.text), large(c.step.text), large(c.last.text)
+	first, step, last = large(&c.first), large(&c.step), large(&c.last)
 	return first, step, last, ok
 }
 
