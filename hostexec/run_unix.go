@@ -50,7 +50,7 @@ func run(ctx context.Context, c *host.Command) (int, error) {
 		program.kill()
 		return status, nil
 	case <-ctx.Done():
-		if c.Outlives && c.Backend == host.Unconfined && errors.Is(context.Cause(ctx), host.Abandoned{}) {
+		if c.Backend == host.Unconfined && errors.Is(context.Cause(ctx), host.Abandoned{}) {
 			return 0, nil
 		}
 		return program.stop(firstSignal(ctx)), nil

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"sync"
 
+	"github.com/nacre-sh/nacre/internal/abi"
 	"github.com/nacre-sh/nacre/internal/guest"
 	"github.com/nacre-sh/nacre/internal/kernel"
 	"github.com/nacre-sh/nacre/internal/wasm"
@@ -37,6 +38,19 @@ func (b *backend) warm(ctx context.Context, modules []*guest.Module) error {
 func (b *backend) close() error {
 	defer b.loading.Wait()
 	return b.runtime.Close()
+}
+
+func (b *backend) compileWASI(ctx context.Context, module []byte) (kernel.Program, error) {
+	program, err := b.runtime.CompileWASI(ctx, module)
+	return func(p *kernel.Process) int {
+		code, err := program.Run(p)
+		if err == nil || errors.Is(err, wasm.ErrStackOverflow) || errors.Is(err, wasm.ErrOutOfMemory) {
+			failOn(p, err)
+			return code
+		}
+		_, _ = p.Write(abi.Stderr, []byte(p.Start().Program+": "+err.Error()+"\n")) // the status tells too
+		return 128 + int(abi.SIGABRT)
+	}, err
 }
 
 // pool holds the instances of one Shell.

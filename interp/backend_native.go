@@ -4,6 +4,7 @@ package interp
 
 import (
 	"context"
+	"errors"
 	"sync"
 
 	"github.com/nacre-sh/nacre/internal/abi"
@@ -22,6 +23,10 @@ func newBackend(string, func(string, bool), []*guest.Module) (*backend, error) {
 func (*backend) warm(context.Context, []*guest.Module) error { return nil }
 func (*backend) close() error                                { return nil }
 func (*backend) newPool() *pool                              { return &pool{idle: make(map[*guest.Module][]abi.Main)} }
+
+func (*backend) compileWASI(context.Context, []byte) (kernel.Program, error) {
+	return nil, errors.New("the native build, which is for tests, runs no WebAssembly")
+}
 
 // pool reuses instances as the real one does, so that state left behind by a process shows.
 type pool struct {

@@ -12,6 +12,7 @@ import (
 	"github.com/nacre-sh/nacre/builtins"
 	"github.com/nacre-sh/nacre/internal/fsys"
 	"github.com/nacre-sh/nacre/internal/guest"
+	"github.com/nacre-sh/nacre/interp/internal/hostprog"
 )
 
 // ErrClosed is the error of a call on an Engine or a Shell that has been closed.
@@ -28,6 +29,9 @@ type EngineConfig struct {
 	// OnCompile, if set, is called as the compilation of a module starts and again when it is done.
 	// That takes seconds, and happens only when the module is not in the cache.
 	OnCompile func(module string, done bool)
+	// Audit, if set, gets an Event for each command of every Shell, when the command has ended or
+	// has been refused. Calls may overlap, and the command's parent waits for each.
+	Audit func(Event)
 }
 
 // Engine holds what all Shells share: the compiled shell and utilities. It is safe for concurrent use.
@@ -36,6 +40,8 @@ type Engine struct {
 	modules  []*guest.Module // the shell, the everyday utilities, then the rest
 	commands map[string]*guest.Module
 	programs *fsys.Programs
+	audit    func(Event)
+	login    hostprog.Login
 
 	mu     sync.Mutex
 	shells map[*Shell]struct{} // nil once closed
@@ -50,6 +56,7 @@ func NewEngine(ctx context.Context, config EngineConfig) (*Engine, error) {
 	e := &Engine{
 		modules:  append([]*guest.Module{shellModule()}, builtins.Modules()...),
 		commands: make(map[string]*guest.Module),
+		audit:    config.Audit,
 		shells:   make(map[*Shell]struct{}),
 	}
 	for _, module := range e.modules {

@@ -2,11 +2,11 @@ package interp
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/nacre-sh/nacre/internal/abi"
+	"github.com/nacre-sh/nacre/interp/internal/hostprog"
 )
 
 var defaultEnv = map[string]string{
@@ -17,18 +17,11 @@ var defaultEnv = map[string]string{
 	"USER":  abi.UserName,
 }
 
-// firstEnv returns the environment of a new Shell.
-func firstEnv(extra map[string]string) ([]string, error) {
-	env := maps.Clone(defaultEnv)
-	maps.Copy(env, extra)
-	return envPairs(env)
-}
-
 // envPairs returns env as NAME=value, in order.
 func envPairs(env map[string]string) ([]string, error) {
 	var pairs []string
 	for name, value := range env {
-		if !isIdentifier(name) {
+		if !hostprog.IsIdentifier(name) {
 			return nil, fmt.Errorf("variable name %q: use letters, digits and underscores, and no digit first", name)
 		}
 		if strings.Contains(value, "\x00") {
@@ -38,14 +31,4 @@ func envPairs(env map[string]string) ([]string, error) {
 	}
 	slices.Sort(pairs)
 	return pairs, nil
-}
-
-func isIdentifier(name string) bool {
-	for i, c := range []byte(name) {
-		letter := c == '_' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
-		if !letter && (i == 0 || c < '0' || c > '9') {
-			return false
-		}
-	}
-	return name != ""
 }

@@ -24,8 +24,10 @@ type Result struct {
 	// Stopped is why nacre ended the run, and empty if the script ended by itself.
 	Stopped StopReason
 	// Notices lists what the caller should know even if the script hid its errors.
-	Notices  []Notice
-	Duration time.Duration
+	Notices []Notice
+	// HostPrograms lists, once each, the host's files that were run.
+	HostPrograms []string
+	Duration     time.Duration
 }
 
 // StopReason is why nacre ended a run.
@@ -35,6 +37,7 @@ type StopReason string
 const (
 	StopTimeout  StopReason = "timeout"  // its time was up
 	StopLimit    StopReason = "limit"    // it reached another limit
+	StopRefused  StopReason = "refused"  // the policy refused the whole script, and none of it ran
 	StopCrash    StopReason = "crash"    // a command failed in a way that is nacre's fault
 	StopCanceled StopReason = "canceled" // its context ended, or its Shell was closed
 )
@@ -68,6 +71,7 @@ var stops = [...]struct {
 }{
 	kernel.TimedOut:  {StopTimeout, abi.ExitTimeout},
 	kernel.OverLimit: {StopLimit, abi.ExitLimit},
+	kernel.Forbidden: {StopRefused, abi.ExitRefused},
 	kernel.Crashed:   {StopCrash, abi.ExitLimit},
 	kernel.Cancelled: {StopCanceled, 128 + int(abi.SIGINT)},
 }
@@ -86,6 +90,8 @@ func newResult(outcome kernel.Outcome, out *output) Result {
 		switch stop.Cause {
 		case kernel.TimedOut, kernel.OverLimit:
 			r.Notices = append(r.Notices, Notice{NoticeLimit, stop.Message})
+		case kernel.Forbidden:
+			r.Notices = append(r.Notices, Notice{NoticeRefused, stop.Message})
 		case kernel.Cancelled:
 			explanation = "" // the caller knows
 		}
@@ -116,9 +122,10 @@ func (r Result) MarshalJSON() ([]byte, error) {
 		DurationMS   float64    `json:"duration_ms"`
 		Stopped      StopReason `json:"stopped,omitempty"`
 		Notices      []Notice   `json:"notices,omitempty"`
+		HostPrograms []string   `json:"host_programs,omitempty"`
 	}{
 		string(r.Stdout), string(r.Stderr), exact(r.Stdout), exact(r.Stderr), r.ExitCode, r.Truncated,
-		float64(r.Duration.Microseconds()) / 1000, r.Stopped, r.Notices,
+		milliseconds(r.Duration), r.Stopped, r.Notices, r.HostPrograms,
 	})
 	return buf.Bytes(), err
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/nacre-sh/nacre/internal/abi"
+	"github.com/nacre-sh/nacre/internal/host"
 	"github.com/nacre-sh/nacre/internal/kernel"
 	"github.com/nacre-sh/nacre/internal/size"
 )
@@ -37,11 +38,18 @@ type Request struct {
 	// blocks. A Write that fails acts as a closed pipe.
 	Stdout, Stderr io.Writer
 
+	// Terminal, if it has a size, gives a host program a pseudo-terminal where its output is the
+	// run's own. Its standard error then arrives in Stdout, and its input is typed at the terminal.
+	Terminal TerminalSize
+
 	// Timeout and MaxOutput replace the default limits on time and on the bytes of each stream in
 	// the Result. A limit that the policy sets caps them.
 	Timeout   time.Duration
 	MaxOutput int64
 }
+
+// TerminalSize is the size of a pseudo-terminal.
+type TerminalSize struct{ Rows, Columns uint16 }
 
 // Run runs a script, and returns when its foreground has ended. Background jobs go on until they
 // end, the run's time is up or the Shell closes.
@@ -62,7 +70,8 @@ func (s *Shell) Run(ctx context.Context, request Request) (Result, error) {
 	began := time.Now()
 	set := s.config.Policy.Limits
 	out := newOutput(&request, granted(request.MaxOutput, set.Output, s.limits.Output), s.limits.Discard)
-	outcome, err := s.execute(ctx, &request, env, out)
+	launcher := &launcher{shell: s, ctx: context.WithoutCancel(ctx), terminal: host.Size(request.Terminal)}
+	outcome, err := s.execute(ctx, &request, env, launcher, out)
 	if err != nil {
 		return Result{}, ErrClosed
 	}
@@ -70,34 +79,50 @@ func (s *Shell) Run(ctx context.Context, request Request) (Result, error) {
 		s.state = outcome.State
 	}
 	result := newResult(outcome, out)
-	result.Duration = time.Since(began)
+	result.HostPrograms, result.Duration = launcher.hostPrograms(), time.Since(began)
 	if outcome.Stop != nil && outcome.Stop.Cause == kernel.Cancelled {
 		return result, cmp.Or(ctx.Err(), ErrClosed)
 	}
 	return result, nil
 }
 
-func (s *Shell) execute(ctx context.Context, request *Request, env []string, out *output) (kernel.Outcome, error) {
-	if int64(len(request.Script)) > s.limits.Script {
-		return kernel.Outcome{Stop: &kernel.Stop{Cause: kernel.OverLimit, Message: "script too long: the script limit is " +
-			size.Format(s.limits.Script) + "; pass large data as input or in a file"}}, nil
+func (s *Shell) execute(ctx context.Context, request *Request, env []string, launcher *launcher, out *output) (kernel.Outcome, error) {
+	script, stop := s.screen(ctx, request.Script)
+	if stop != nil {
+		if stop.Cause == kernel.Forbidden {
+			event := s.begin([]string{request.Script}, s.dir)
+			event.Verdict, event.Reason = Refused, stop.Message
+			s.record(event, abi.ExitRefused)
+		}
+		return kernel.Outcome{Stop: stop}, nil
 	}
+	p := &s.config.Policy
 	run := abi.Run{
-		Script: request.Script, State: s.state, Dir: request.Dir, Env: env,
+		Script: script, State: s.state, Dir: request.Dir, Env: env,
 		File: request.FromFile, Interactive: s.config.Interactive,
 	}
 	return s.kernel.Run(ctx, kernel.RunConfig{
-		Program: s.pool.program(s.engine.modules[0]),
+		Launcher: launcher,
+		Program:  s.pool.program(s.engine.modules[0]),
 		Start: abi.Start{
-			Program: "bash",
-			Args:    append([]string{cmp.Or(request.Name, "bash")}, request.Args...),
-			Env:     s.env,
-			Payload: run.Encode(),
+			Program:    "bash",
+			Args:       append([]string{cmp.Or(request.Name, "bash")}, request.Args...),
+			Env:        s.env,
+			Payload:    run.Encode(),
+			Supervised: s.engine.audit != nil || len(p.Allow)+len(p.Deny) > 0 || p.SingleCommand,
 		},
 		Dir:     s.dir,
-		Timeout: granted(request.Timeout, s.config.Policy.Limits.Time, s.limits.Time),
+		Timeout: granted(request.Timeout, p.Limits.Time, s.limits.Time),
 		Stdin:   request.Stdin, Stdout: out.stdout, Stderr: out.stderr,
 	})
+}
+
+func (s *Shell) checkLength(script string) *kernel.Stop {
+	if int64(len(script)) <= s.limits.Script {
+		return nil
+	}
+	return &kernel.Stop{Cause: kernel.OverLimit, Message: "script too long: the script limit is " +
+		size.Format(s.limits.Script) + "; pass large data as input or in a file"}
 }
 
 // granted returns the limit of a run, from what it asked for, what the policy set, and the default.

@@ -98,7 +98,7 @@ func TestRunawayScripts(t *testing.T) {
 
 	for _, c := range runaways {
 		t.Run(c.name, func(t *testing.T) {
-			shell := openShell(t, interp.ShellConfig{})
+			shell := openShell(t, interp.ShellConfig{Policy: policy.Policy{NoAccidentGuard: true}})
 			expectOutput(t, shell, "earlier=intact", "")
 			request := interp.Request{Script: c.script}
 			if c.limit == timeLimit {

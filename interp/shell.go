@@ -4,13 +4,16 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"path"
+	"slices"
 	"sync"
 
 	"github.com/nacre-sh/nacre/internal/abi"
 	"github.com/nacre-sh/nacre/internal/fsys"
 	"github.com/nacre-sh/nacre/internal/kernel"
 	"github.com/nacre-sh/nacre/internal/size"
+	"github.com/nacre-sh/nacre/interp/internal/hostprog"
 	"github.com/nacre-sh/nacre/policy"
 	"github.com/nacre-sh/nacre/vfs"
 )
@@ -21,9 +24,16 @@ type ShellConfig struct {
 	// Dir is the first working directory: an absolute path in the sandbox. The default is $HOME.
 	Dir string
 	// Env adds to the first environment, which has HOME, LANG, PATH, SHELL and USER, and nothing
-	// of the host's.
+	// of the host's that the policy does not pass.
 	Env    map[string]string
 	Policy policy.Policy
+	// Commands adds commands of the embedder's own, by name. One replaces a utility of that name.
+	Commands map[string]Command
+	// Approve decides on each command of a host rule that has Ask set. Its context has the values of
+	// the one given to Run, and ends with the run, whose time goes on passing meanwhile.
+	Approve func(context.Context, Approval) bool
+	// Name labels the Shell's audit events.
+	Name string
 	// Interactive makes the Shell act as one at a prompt: options, traps and descriptors also last
 	// from run to run, aliases are expanded, and the EXIT trap waits for "exit".
 	Interactive bool
@@ -38,6 +48,10 @@ type Shell struct {
 	limits policy.Limits // with defaults
 	env    []string
 	dir    string
+
+	hosts *hostprog.Programs
+	// loginFailure is why the environment is not the login shell's, though the policy asks for that.
+	loginFailure error
 
 	tree   fsys.Store
 	pool   *pool
@@ -62,24 +76,28 @@ func (e *Engine) NewShell(ctx context.Context, config ShellConfig) (*Shell, erro
 type origin func(fsys.Config) (tree fsys.Store, state []byte, err error)
 
 func (e *Engine) newShell(ctx context.Context, config ShellConfig, from origin) (*Shell, error) {
-	if err := cmp.Or(ctx.Err(), config.Policy.Validate()); err != nil {
+	if err := cmp.Or(ctx.Err(), config.Policy.Validate(), checkCommands(config.Commands)); err != nil {
 		return nil, err
 	}
-	env, err := firstEnv(config.Env)
+	config.Commands, config.Policy.Host = maps.Clone(config.Commands), slices.Clone(config.Policy.Host)
+	hostEnv, loginFailure := e.login.HostEnv(ctx, &config.Policy)
+	environment := hostprog.NewEnvironment(defaultEnv, config.Policy.Env, hostEnv, config.Env)
+	env, err := envPairs(environment.First)
 	if err != nil {
 		return nil, err
 	}
 	s := &Shell{
-		engine: e, config: config, limits: config.Policy.Limits.WithDefaults(), env: env,
+		engine: e, config: config, limits: config.Policy.Limits.WithDefaults(), env: env, loginFailure: loginFailure,
 		turn: make(chan struct{}, 1), closed: make(chan struct{}),
 	}
+	s.hosts = hostprog.New(&s.config.Policy, config.Mounts, environment)
 	if s.tree, s.state, err = from(s.treeConfig()); err != nil {
 		return nil, err
 	}
+	s.hosts.Attach(s.tree)
 	s.pool = e.backend.newPool()
 	s.kernel = kernel.New(kernel.Config{
-		Tree:     s.tree,
-		Launcher: launcher{engine: e, pool: s.pool},
+		Tree: s.tree,
 		Limits: kernel.Limits{
 			Memory: s.limits.Memory, Processes: s.limits.Processes, Descriptors: s.limits.Descriptors,
 		},
@@ -100,6 +118,13 @@ func (s *Shell) treeConfig() fsys.Config {
 	config := fsys.Config{
 		MaxBytes: s.limits.FileBytes, MaxEntries: s.limits.FileEntries,
 		Programs: s.engine.programs, OnQuota: s.quotaReached,
+		Hidden: s.config.Policy.Hidden, SharedScratch: len(s.config.Policy.Host) > 0,
+	}
+	if more := slices.AppendSeq(s.hosts.Names(), maps.Keys(s.config.Commands)); len(more) > 0 {
+		config.Programs = fsys.NewPrograms(append(more, config.Programs.Names()...))
+	}
+	if !s.config.Policy.GitConfigWrites {
+		config.OnGitWrite = s.gitWriteRefused
 	}
 	switch s.config.Policy.Profile {
 	case policy.Overlay:
@@ -110,13 +135,23 @@ func (s *Shell) treeConfig() fsys.Config {
 	return config
 }
 
-func (s *Shell) quotaReached() {
-	if s.kernel == nil {
-		return // the tree is still being filled, and says so itself
+// notify adds a notice to the current run. While the tree is being filled there is none.
+func (s *Shell) notify(kind kernel.NoticeKind, message string) {
+	if s.kernel != nil {
+		s.kernel.Notify(kernel.Notice{Kind: kind, Message: message})
 	}
-	s.kernel.Notify(kernel.Notice{Kind: kernel.LimitReached, Message: fmt.Sprintf(
+}
+
+func (s *Shell) gitWriteRefused(path string) {
+	s.notify(kernel.Refused, refusalMessage(path, policy.Verdict{
+		Refusal: "git runs the programs that its configuration and hooks name, so the policy protects them; ask the user to make this change",
+	}))
+}
+
+func (s *Shell) quotaReached() {
+	s.notify(kernel.LimitReached, fmt.Sprintf(
 		"no space left: the limit on files in memory (%s, %d entries) was reached; remove some first",
-		size.Format(s.limits.FileBytes), s.limits.FileEntries)})
+		size.Format(s.limits.FileBytes), s.limits.FileEntries))
 }
 
 func (s *Shell) firstDir() (string, error) {

@@ -38,6 +38,8 @@ type Verdict struct {
 	Rule *HostRule
 }
 
+var readsScripts = []string{"bash", "sh", "eval", "source", ".", "trap"}
+
 // Judge decides on a command.
 func (p *Policy) Judge(c Command) Verdict {
 	named := append([]string{path.Base(c.Args[0])}, c.Args[1:]...)
@@ -51,11 +53,13 @@ func (p *Policy) Judge(c Command) Verdict {
 			return Verdict{Refusal: "the policy denies '" + entry + "'; do without it, or ask the operator"}
 		}
 	}
-	if c.Kind == ShellCommand {
-		return Verdict{}
-	}
-	if len(p.Allow) > 0 && !slices.ContainsFunc(p.Allow, func(prefix string) bool { return matchPrefix(prefix, c.Args) > 0 }) {
+	switch listed := slices.ContainsFunc(p.Allow, func(prefix string) bool { return matchPrefix(prefix, c.Args) > 0 }); {
+	case !listed && len(p.Allow) > 0 && (c.Kind != ShellCommand || p.SingleCommand):
 		return Verdict{Refusal: "the policy allows only commands that start with: " + strings.Join(p.Allow, ", ")}
+	case !listed && p.SingleCommand && slices.Contains(readsScripts, named[0]):
+		return Verdict{Refusal: "only one plain command is allowed, and this one would run a script; make separate calls"}
+	case c.Kind == ShellCommand:
+		return Verdict{}
 	}
 	return p.judgeByRules(c)
 }

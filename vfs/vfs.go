@@ -43,11 +43,15 @@ func NewTree(mounts []Mount, cfg fsys.Config) (fsys.Store, error) {
 		}
 		opened = append(opened, next)
 	}
-	return tree.New(opened, cfg), nil
+	t, err := tree.New(opened, cfg)
+	if err != nil {
+		return nil, err
+	}
+	return t, nil
 }
 
 func (m Mount) open(earlier []tree.Mount) (opened tree.Mount, err error) {
-	opened = tree.Mount{Path: path.Clean(m.Path), ReadOnly: m.ReadOnly}
+	opened = tree.Mount{Path: path.Clean(m.Path), ReadOnly: m.ReadOnly, OnHost: m.HostDir != ""}
 	dev := tree.MountDev(len(earlier))
 	switch {
 	case !path.IsAbs(m.Path) || strings.Contains(m.Path, "\x00"):

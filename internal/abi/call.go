@@ -64,6 +64,9 @@ const (
 	CallSleep             // y: duration
 	CallRandom            // fills p
 	CallReportUnsupported // p
+	CallDetach            //
+	CallBeginBuiltin      // p: a Command, of which only the arguments count
+	CallEndBuiltin        // x: status
 	CallSaveState         // p
 )
 
@@ -86,13 +89,14 @@ func (s *Start) Encode(e *wire.Encoder) {
 	e.Strings(s.Args)
 	e.Strings(s.Env)
 	e.Bytes(s.Payload)
+	e.Bool(s.Supervised)
 }
 
 // DecodeStart reverses Encode. The payload points into d's input.
 func DecodeStart(d *wire.Decoder) *Start {
 	return &Start{
 		PID: PID(d.Int()), Parent: PID(d.Int()), Kind: StartKind(d.Uint()),
-		Program: d.String(), Args: d.Strings(), Env: d.Strings(), Payload: d.Bytes(),
+		Program: d.String(), Args: d.Strings(), Env: d.Strings(), Payload: d.Bytes(), Supervised: d.Bool(),
 	}
 }
 

@@ -96,6 +96,10 @@ const (
 	AccessExecute Access = 1 << iota
 	AccessWrite
 	AccessRead
+
+	// AccessVisible, alone, gives EACCES if the policy hides the path, whether or not it exists, and
+	// else succeeds. It is for a command that has files' contents from elsewhere, as git has.
+	AccessVisible Access = 1 << 8
 )
 
 // FSStat describes the mount that holds a file.

@@ -118,6 +118,14 @@ type Processes interface {
 	HandleSignal(sig Signal, action SignalAction) error
 	// TakeSignals returns and clears the caught signals.
 	TakeSignals() SignalSet
+	// Detach frees a process and its children from their run's deadline, if they are or become host
+	// programs whose rule allows that.
+	Detach(pid PID) error
+	// BeginBuiltin puts a command that the process runs by itself before the policy, and EndBuiltin
+	// gives its status. The shell calls them under Start.Supervised. EPERM says that the command is
+	// refused and the reason has been printed: its status is ExitRefused, and it has no EndBuiltin.
+	BeginBuiltin(args []string) error
+	EndBuiltin(status int)
 	// ListProcesses lists the shell's live processes, by number.
 	ListProcesses() []ProcessInfo
 }

@@ -33,6 +33,8 @@ type Start struct {
 	// Any other process has none.
 	Payload []byte
 	Kind    StartKind
+	// Supervised says that the policy or the audit hook wants to see the shell's own builtins too.
+	Supervised bool
 }
 
 // StartKind says how a process came to be.

@@ -13,6 +13,7 @@ const (
 	SIGHUP   Signal = 1
 	SIGINT   Signal = 2
 	SIGQUIT  Signal = 3
+	SIGABRT  Signal = 6
 	SIGKILL  Signal = 9
 	SIGPIPE  Signal = 13
 	SIGALRM  Signal = 14

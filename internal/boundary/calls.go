@@ -141,13 +141,15 @@ func (s *Session) processCall(c abi.Call, x, y int64, p, q []byte) int64 {
 			return -int64(abi.ENAMETOOLONG)
 		}
 		return s.replyText(k.LookPath(string(p), string(q)))
-	case abi.CallSpawn, abi.CallExec:
+	case abi.CallSpawn, abi.CallExec, abi.CallBeginBuiltin:
 		cmd, err := s.decodeCommand(p, q)
 		switch {
 		case err != nil:
 			return status(err)
 		case c == abi.CallExec:
 			return status(k.Exec(cmd))
+		case c == abi.CallBeginBuiltin:
+			return status(k.BeginBuiltin(cmd.Args))
 		}
 		return result(k.Spawn(cmd))
 	case abi.CallWait:
@@ -157,6 +159,11 @@ func (s *Session) processCall(c abi.Call, x, y int64, p, q []byte) int64 {
 		return status(k.Kill(abi.PID(x), abi.Signal(y)))
 	case abi.CallHandleSignal:
 		return status(k.HandleSignal(abi.Signal(x), abi.SignalAction(y)))
+	case abi.CallDetach:
+		return status(k.Detach(abi.PID(x)))
+	case abi.CallEndBuiltin:
+		k.EndBuiltin(int(uint8(x)))
+		return 0
 	case abi.CallTakeSignals:
 		return int64(k.TakeSignals())
 	case abi.CallListProcesses:

@@ -23,6 +23,15 @@ type Config struct {
 	Programs *Programs
 	// OnQuota, if set, is called when a call fails for want of quota. It must not use the tree.
 	OnQuota func()
+
+	// Hidden lists the files that the mounts do not show, as policy.Policy.Hidden does.
+	Hidden []string
+	// OnGitWrite, if set, protects git's configuration and hooks in host directories, and is called
+	// when a write to one is refused. It must not use the tree.
+	OnGitWrite func(path string)
+	// SharedScratch keeps /tmp and the home directory in a private directory of the host, so that
+	// host programs can see them. The quota then bounds what is written through the tree.
+	SharedScratch bool
 }
 
 // Programs is the listing of /usr/bin. It never changes, so any number of trees can share one.

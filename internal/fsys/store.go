@@ -20,13 +20,28 @@ type Store interface {
 	// Discard drops the changes.
 	Discard()
 
-	// Fork returns a copy with the same mounts, its own quota, and its own Config.OnQuota.
-	Fork(onQuota func()) (Store, error)
+	// HostView says what a host program needs to see the same files. Finding the hidden ones takes
+	// a walk of the mounts.
+	HostView(findHidden bool) HostView
+
+	// Fork returns a copy with the same mounts and its own quota. cfg may differ in its functions.
+	Fork(cfg Config) (Store, error)
 	// Save writes a snapshot of state and of the files in memory.
 	Save(w io.Writer, state []byte) error
 	// Load fills a new Store from a snapshot, and returns its state, of at most maxState bytes.
 	// After an error the Store is only fit to close.
 	Load(r io.Reader, maxState int64) (state []byte, err error)
+}
+
+// HostView is the part of a tree's layout that its mounts do not tell.
+type HostView struct {
+	// Scratch maps /tmp and the home directory to their host directories, under SharedScratch.
+	Scratch map[string]string
+	// ProgramHome is a further private directory, which the tree does not show. As the home of host
+	// programs, it keeps a script from writing their start-up files.
+	ProgramHome string
+	// Hidden are the paths of the hidden files and directories that exist.
+	Hidden []string
 }
 
 // Change is a path at which an overlay differs from its mount.

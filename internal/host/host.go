@@ -40,8 +40,6 @@ type Command struct {
 	Streams []Stream
 	// Terminal is the size of the terminal, if a Stream is on one.
 	Terminal Size
-	// Outlives leaves an unconfined program running when its context ends with [Abandoned].
-	Outlives bool
 }
 
 // Size is the size of a terminal.
@@ -72,7 +70,8 @@ type Signalled abi.Signal
 
 func (s Signalled) Error() string { return "signal " + abi.Signal(s).String() }
 
-// Abandoned, as the cause of a context's end, says that the program's Shell is closing.
+// Abandoned, as the cause of a context's end, says that the Shell of a detached program is closing.
+// An unconfined program is then left running.
 type Abandoned struct{}
 
 func (Abandoned) Error() string { return "the shell was closed" }

@@ -12,9 +12,8 @@ import (
 
 // Config is what a Kernel runs on.
 type Config struct {
-	Tree     fsys.Tree
-	Launcher Launcher
-	Limits   Limits
+	Tree   fsys.Tree
+	Limits Limits
 	// KeepDescriptors hands the descriptors of a run's first process on to the next run's.
 	KeepDescriptors bool
 }

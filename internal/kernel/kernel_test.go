@@ -25,10 +25,20 @@ type programs map[string]Program
 func (l programs) Knows(name string) bool { return l[name] != nil }
 
 func (l programs) Launch(t Target) Program {
-	if t.Executable {
+	if strings.Contains(t.Name, "/") {
 		return Refusal("no machine code")
 	}
 	return l[t.Name]
+}
+
+func (programs) Missing(Target) Program { return nil }
+
+func (programs) Admit(*Process, []string) (string, func(int)) { return "", func(int) {} }
+
+// testKernel is a Kernel and the commands that its runs get.
+type testKernel struct {
+	*Kernel
+	commands programs
 }
 
 func forever(p *Process) int {
@@ -57,7 +67,7 @@ func check(err error) {
 var roomy = Limits{Memory: 64 << 20, Processes: 16, Descriptors: 32}
 
 // newKernel returns a Kernel that must hold nothing once it has been closed.
-func newKernel(t testing.TB, limits Limits, commands programs) *Kernel {
+func newKernel(t testing.TB, limits Limits, commands programs) testKernel {
 	var names []string
 	for name := range commands {
 		names = append(names, name)
@@ -66,7 +76,7 @@ func newKernel(t testing.TB, limits Limits, commands programs) *Kernel {
 	if err != nil {
 		t.Fatal(err)
 	}
-	k := New(Config{Tree: tree, Launcher: commands, Limits: limits})
+	k := New(Config{Tree: tree, Limits: limits})
 	t.Cleanup(func() {
 		k.Close()
 		tree.Close()
@@ -75,19 +85,19 @@ func newKernel(t testing.TB, limits Limits, commands programs) *Kernel {
 				k.memory, k.openFiles.Load(), len(k.processes), len(k.runs))
 		}
 	})
-	return k
+	return testKernel{k, commands}
 }
 
-func run(k *Kernel, program Program) (Outcome, string) {
+func run(k testKernel, program Program) (Outcome, string) {
 	var out strings.Builder
 	outcome := must(k.Run(context.Background(), RunConfig{
-		Program: program, Dir: "/tmp", Timeout: time.Minute, Stdout: &out, Stderr: &out,
+		Launcher: k.commands, Program: program, Dir: "/tmp", Timeout: time.Minute, Stdout: &out, Stderr: &out,
 	}))
 	return outcome, out.String()
 }
 
 // runWell runs a program that is to end by itself, and returns its output.
-func runWell(t testing.TB, k *Kernel, program func(p *Process)) string {
+func runWell(t testing.TB, k testKernel, program func(p *Process)) string {
 	t.Helper()
 	outcome, out := run(k, func(p *Process) int { program(p); return 0 })
 	if outcome.Stop != nil || outcome.Status.Code != 0 {

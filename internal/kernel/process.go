@@ -28,6 +28,9 @@ type Process struct {
 	dir     string
 	umask   abi.Mode
 
+	openBuiltins []func(status int)
+	builtinDepth int
+
 	killed    atomic.Bool
 	done      chan struct{} // closed by a kill
 	signalled chan struct{} // holds a token when a signal has been caught
@@ -66,6 +69,7 @@ func (p *Process) main() {
 	code := abi.ExitLimit
 	defer func() { p.exit(code) }()
 	defer p.containPanic()
+	defer p.endOpenBuiltins()
 	for {
 		p.Checkpoint()
 		p.Charge(startSize(&p.start))
@@ -145,6 +149,13 @@ func (p *Process) KilledBy() (sig abi.Signal, closing bool) {
 		return 0, p.kernel.closed
 	}
 	return p.status.Signal, false
+}
+
+// KilledStatus returns the status of a process that has been killed, and else 0.
+func (p *Process) KilledStatus() int {
+	p.kernel.mu.Lock()
+	defer p.kernel.mu.Unlock()
+	return p.status.Code
 }
 
 // Checkpoint does not return if the process has been killed.

@@ -13,16 +13,21 @@ import (
 type Launcher interface {
 	// Launch returns the program for a target, which may be a [Refusal].
 	Launch(t Target) Program
-	// Knows reports whether name is a command of abi.BinDir.
+	// Knows reports whether name is a command of abi.BinDir or, if it is an absolute path, a host
+	// program that may be run by that path.
 	Knows(name string) bool
+	// Missing returns the refusal of a command that was not found, or nil to say just that.
+	Missing(t Target) Program
+	// Admit decides on one of the shell's own builtins. end must then get its status.
+	Admit(p *Process, args []string) (refusal string, end func(status int))
 }
 
 // Target is a command that the kernel has found.
 type Target struct {
-	// Name is a command of abi.BinDir, or with Executable the path of a file of machine code.
-	Name       string
-	Executable bool
-	Args       []string
+	// Name is a command of abi.BinDir, or else the absolute path of a program.
+	Name string
+	Args []string
+	Dir  string
 }
 
 // Refusal is a program that only says why it was refused.
@@ -48,14 +53,14 @@ func (p *Process) resolve(cmd *abi.Command, img *image) error {
 	}
 	for range maxInterpreters + 1 {
 		file, builtin, err := p.search(img.dir, name, searchPath(cmd))
-		if err == abi.ENOENT && (!strings.Contains(name, "/") || isBinDir(path.Dir(name))) {
-			p.Notify(NotFound, name+": neither a builtin nor an allowed host program; 'ls "+
-				abi.BinDir+"' lists the commands that there are")
+		target := Target{Name: builtin, Args: img.start.Args, Dir: img.dir}
+		if err == abi.ENOENT {
+			target.Name = name
+			return p.missing(target, img)
 		}
 		if err != nil {
 			return err
 		}
-		target := Target{Name: builtin, Args: img.start.Args}
 		if builtin == "" {
 			interpreter, err := p.interpreterOf(join(img.dir, file))
 			if err != nil {
@@ -66,12 +71,24 @@ func (p *Process) resolve(cmd *abi.Command, img *image) error {
 				img.start.Args = slices.Concat(interpreter, []string{file}, img.start.Args[1:])
 				continue
 			}
-			target.Name, target.Executable = file, true
+			target.Name = path.Clean(join(img.dir, file))
 		}
-		img.start.Program, img.program = target.Name, p.kernel.config.Launcher.Launch(target)
+		img.start.Program, img.program = target.Name, p.run.launcher.Launch(target)
 		return nil
 	}
 	return abi.ELOOP
+}
+
+func (p *Process) missing(t Target, img *image) error {
+	if img.program = p.run.launcher.Missing(t); img.program != nil {
+		img.start.Program = t.Name
+		return nil
+	}
+	if !strings.Contains(t.Name, "/") || strings.HasSuffix(path.Dir(t.Name), "bin") {
+		p.Notify(NotFound, t.Name+": neither a builtin nor an allowed host program; 'ls "+
+			abi.BinDir+"' lists the commands that there are")
+	}
+	return abi.ENOENT
 }
 
 func searchPath(cmd *abi.Command) string {
@@ -112,7 +129,7 @@ func (p *Process) search(cwd, name, searchPath string) (file, builtin string, er
 		}
 		file = strings.TrimSuffix(dir, "/") + "/" + name
 		if isBinDir(dir) {
-			if p.kernel.config.Launcher.Knows(name) {
+			if p.run.launcher.Knows(name) {
 				return file, name, nil
 			}
 		} else if checkPath(file) == nil {
@@ -130,7 +147,11 @@ func (p *Process) search(cwd, name, searchPath string) (file, builtin string, er
 func (p *Process) examine(file string) (builtin string, err error) {
 	tree := p.kernel.config.Tree
 	stat, err := p.stat(file, true)
-	switch {
+	switch name := path.Base(file); {
+	case err == abi.ENOENT && isBinDir(path.Dir(file)) && p.run.launcher.Knows(name):
+		return name, nil // allowed, though not listed
+	case err == abi.ENOENT && p.run.launcher.Knows(path.Clean(file)):
+		return path.Clean(file), nil
 	case err != nil:
 		return "", err
 	case stat.Mode.IsDir():
@@ -141,7 +162,7 @@ func (p *Process) examine(file string) (builtin string, err error) {
 	if file, err = tree.Realpath(file); err != nil {
 		return "", err
 	}
-	if name := path.Base(file); isBinDir(path.Dir(file)) && p.kernel.config.Launcher.Knows(name) {
+	if name := path.Base(file); isBinDir(path.Dir(file)) && p.run.launcher.Knows(name) {
 		return name, nil
 	}
 	return "", nil

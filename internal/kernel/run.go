@@ -17,10 +17,11 @@ var ErrClosed = errors.New("the shell is closed")
 
 // RunConfig describes a run: a first process and everything that it starts.
 type RunConfig struct {
-	Program Program
-	Start   abi.Start // the kernel fills in the numbers and the kind
-	Dir     string    // absolute and free of links
-	Timeout time.Duration
+	Launcher Launcher
+	Program  Program
+	Start    abi.Start // the kernel fills in the numbers and the kind
+	Dir      string    // absolute and free of links
+	Timeout  time.Duration
 
 	Stdin io.Reader // nil for none
 	// Stdout and Stderr are written one call at a time, and not after the run has returned.
@@ -44,6 +45,7 @@ const (
 	TimedOut Cause = iota
 	OverLimit
 	Crashed
+	Forbidden
 	Cancelled
 )
 
@@ -79,10 +81,11 @@ const (
 
 // Run is a script's processes, which share a deadline and are stopped together.
 type Run struct {
-	kernel  *Kernel
-	console *console
-	timer   *time.Timer
-	state   []byte // the first process's alone
+	kernel   *Kernel
+	launcher Launcher
+	console  *console
+	timer    *time.Timer
+	state    []byte // the first process's alone
 
 	// Guarded by Kernel.mu.
 	live, doomed int // processes
@@ -95,7 +98,7 @@ type Run struct {
 // Run runs a first process to its end. Its background processes go on until they end, the timeout
 // passes or the Kernel closes. Calls must take turns.
 func (k *Kernel) Run(ctx context.Context, config RunConfig) (Outcome, error) {
-	r := &Run{kernel: k}
+	r := &Run{kernel: k, launcher: config.Launcher}
 	r.console = newConsole(r, config)
 	defer r.console.detach()
 
@@ -160,7 +163,7 @@ func (r *Run) stopLocked(stop Stop) {
 		r.stop = &stop
 	}
 	for _, p := range r.kernel.processes {
-		spared := stop.Cause == TimedOut && p.detached && p.mayDetach && p.start.PID != abi.ShellPID
+		spared := stop.Cause == TimedOut && p.detachedLocked()
 		if p.run == r && !p.doomed && !spared {
 			p.doomed = true
 			r.doomed++

@@ -83,12 +83,21 @@ func (p *Process) Detach(pid abi.PID) error {
 }
 
 // AllowDetach lets the process outlast its run's deadline if it is, or comes to be, detached.
-// It reports whether it is so now.
-func (p *Process) AllowDetach() bool {
+func (p *Process) AllowDetach() {
 	p.kernel.mu.Lock()
 	defer p.kernel.mu.Unlock()
 	p.mayDetach = true
-	return p.detached
+}
+
+// Detached reports whether the process is free of its run's deadline.
+func (p *Process) Detached() bool {
+	p.kernel.mu.Lock()
+	defer p.kernel.mu.Unlock()
+	return p.detachedLocked()
+}
+
+func (p *Process) detachedLocked() bool {
+	return p.detached && p.mayDetach && p.start.PID != abi.ShellPID
 }
 
 // HandleSignal implements [abi.Kernel].

@@ -22,7 +22,7 @@ type image struct {
 func (p *Process) prepare(cmd *abi.Command) (*image, error) {
 	p.Checkpoint()
 	img := &image{dir: p.dir, newGroup: cmd.NewGroup}
-	img.start = abi.Start{Args: slices.Clone(cmd.Args), Env: slices.Clone(cmd.Env)}
+	img.start = abi.Start{Args: slices.Clone(cmd.Args), Env: slices.Clone(cmd.Env), Supervised: p.start.Supervised}
 	var err error
 	if cmd.Dir != "" {
 		if img.dir, err = p.directory(cmd.Dir); err != nil {

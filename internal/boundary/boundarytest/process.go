@@ -188,6 +188,9 @@ func (p *Process) Spawn(cmd *abi.Command) (abi.PID, error) {
 }
 func (p *Process) Exec(cmd *abi.Command) error            { return p.log("Exec", *cmd) }
 func (p *Process) Kill(pid abi.PID, sig abi.Signal) error { return p.log("Kill", pid, sig) }
+func (p *Process) Detach(pid abi.PID) error               { return p.log("Detach", pid) }
+func (p *Process) BeginBuiltin(args []string) error       { return p.log("BeginBuiltin", args) }
+func (p *Process) EndBuiltin(status int)                  { _ = p.log("EndBuiltin", status) }
 func (p *Process) TakeSignals() abi.SignalSet             { return 1<<31 | 4 }
 func (p *Process) Sleep(d time.Duration) error            { return p.log("Sleep", d) }
 func (p *Process) Random(b []byte)                        { copy(b, "random") }

@@ -192,6 +192,16 @@ func (kernel) TakeSignals() abi.SignalSet {
 	return abi.SignalSet(call(abi.CallTakeSignals, 0, 0, nil, nil))
 }
 
+func (kernel) Detach(pid abi.PID) error {
+	return failure(call(abi.CallDetach, int64(pid), 0, nil, nil))
+}
+
+func (kernel) BeginBuiltin(args []string) error {
+	return failure(start(abi.CallBeginBuiltin, &abi.Command{Args: args}))
+}
+
+func (kernel) EndBuiltin(status int) { call(abi.CallEndBuiltin, int64(status), 0, nil, nil) }
+
 func (kernel) ListProcesses() []abi.ProcessInfo {
 	d := wire.NewDecoder(take(call(abi.CallListProcesses, 0, 0, nil, nil)))
 	list := make([]abi.ProcessInfo, d.Len())

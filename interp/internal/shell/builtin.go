@@ -105,6 +105,18 @@ func builtinFor(name string) builtin {
 }
 
 func (c *call) runBuiltin(run builtin) int {
+	if c.supervised {
+		if c.k.BeginBuiltin(c.argv) != nil {
+			return abi.ExitRefused
+		}
+		status := c.complete(run)
+		c.k.EndBuiltin(status)
+		return status
+	}
+	return c.complete(run)
+}
+
+func (c *call) complete(run builtin) int {
 	status := run(c)
 	if !c.flush() {
 		return 1

@@ -32,6 +32,9 @@ func (in *instance) main(k abi.Kernel, start *abi.Start) (status int) {
 		}
 		in.runners = in.runners[:min(len(in.runners), keptRunners)]
 	}()
+	if start.Program == abi.OutlineProgram {
+		return serveOutline(k, string(start.Payload))
+	}
 	switch start.Kind {
 	case abi.StartRun:
 		return in.serveRun(k, start)

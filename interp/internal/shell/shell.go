@@ -30,8 +30,9 @@ type shell struct {
 
 // process is what a shell knows only while its process lives.
 type process struct {
-	k   abi.Kernel
-	pid abi.PID
+	supervised bool // the kernel is to be told of each builtin
+	k          abi.Kernel
+	pid        abi.PID
 
 	flow   flow
 	levels int // the loops that break or continue has yet to leave
@@ -90,7 +91,7 @@ func (in *instance) newShell(k abi.Kernel, start *abi.Start) *shell {
 }
 
 func (sh *shell) attach(k abi.Kernel, start *abi.Start) {
-	sh.process = process{k: k, pid: start.PID}
+	sh.process = process{k: k, pid: start.PID, supervised: start.Supervised}
 	sh.x.Vars, sh.x.Options, sh.x.Paths, sh.x.Host = sh.vars, &sh.options, k, sh
 }
 

@@ -9,8 +9,9 @@ import (
 	"github.com/nacre-sh/nacre/vfs/internal/volume"
 )
 
-// meter charges a quota for what is added to an afero.MemMapFs, which has neither links nor a bound.
-// Such a file keeps its memory when it shrinks, so a charge lasts until the file is gone.
+// meter charges a quota for what is added to a volume that has no bound: an afero.MemMapFs, or the
+// host directory behind /tmp. A MemMapFs file keeps its memory when it shrinks, so a charge lasts
+// until the file is gone.
 type meter struct {
 	volume.Volume
 	quota *Quota
@@ -72,7 +73,7 @@ func (m *meter) removing(name string, call func() error) error {
 	defer m.mu.Unlock()
 	st, missing := m.Lstat(name)
 	err := call()
-	if b := m.bills[st.Ino]; b != nil && missing == nil && err == nil {
+	if b := m.bills[st.Ino]; b != nil && missing == nil && err == nil && (st.Nlink <= 1 || st.Mode.IsDir()) {
 		b.removed = true
 		m.settle(b)
 	}
@@ -86,6 +87,18 @@ func (m *meter) Mkdir(name string, perm abi.Mode) error {
 		return err
 	}
 	return m.naming(name, func() error { return m.Volume.Mkdir(name, perm) })
+}
+
+func (m *meter) Symlink(target, name string) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.naming(name, func() error { return m.Volume.Symlink(target, name) })
+}
+
+func (m *meter) Link(from, to string) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.naming(to, func() error { return m.Volume.Link(from, to) })
 }
 
 func (m *meter) Unlink(name string) error {

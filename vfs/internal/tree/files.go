@@ -2,6 +2,7 @@ package tree
 
 import (
 	"cmp"
+	"path"
 
 	"github.com/nacre-sh/nacre/internal/abi"
 	"github.com/nacre-sh/nacre/internal/fsys"
@@ -65,7 +66,22 @@ func (t *Tree) Realpath(path string) (string, error) {
 
 // Access implements [fsys.Tree].
 func (t *Tree) Access(path string, want abi.Access) error {
+	if want == abi.AccessVisible {
+		return t.checkVisible(path)
+	}
 	return t.do(path, follow, func(p place) error { return p.Access(p.name, want) })
+}
+
+// checkVisible goes by the text of path, which need not exist.
+func (t *Tree) checkVisible(name string) error {
+	if len(t.cfg.Hidden) == 0 {
+		return nil
+	}
+	name = path.Clean(name)[1:]
+	if mount := t.deepest(name).mount(); mount != nil && mount.hidden != nil && mount.hidden.Covers(mount.relative(name)) {
+		return abi.EACCES
+	}
+	return nil
 }
 
 // StatFS implements [fsys.Tree].

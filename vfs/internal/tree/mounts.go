@@ -10,6 +10,7 @@ import (
 	"github.com/nacre-sh/nacre/internal/abi"
 	"github.com/nacre-sh/nacre/internal/fsys"
 	"github.com/nacre-sh/nacre/vfs/internal/layer"
+	"github.com/nacre-sh/nacre/vfs/internal/rules"
 	"github.com/nacre-sh/nacre/vfs/internal/volume"
 )
 
@@ -20,6 +21,8 @@ type Mount struct {
 	ReadOnly bool
 	// InMemory says that the volume holds its files in this process, so its growth needs a bound.
 	InMemory bool
+	// OnHost says that the volume is a directory of the host, where git may run.
+	OnHost bool
 }
 
 // Device numbers. They leave the low 32 bits to the host's.
@@ -42,6 +45,8 @@ type Tree struct {
 	root   *point
 	points []*point // parents first
 	closed atomic.Bool
+	// scratchDir is the private host directory under Config.SharedScratch.
+	scratchDir, programHome string
 }
 
 // point is a mount point or an ancestor of one. It is always there, and cannot be moved.
@@ -52,6 +57,11 @@ type point struct {
 
 	volume volume.Volume // nil if nothing is mounted here
 	layer  *layer.Layer  // the same, if it is in memory
+	hidden *rules.Hidden // the same, if it hides files
+	// scratch is the volume of /tmp or the home directory, before any rule, and hostDir its place
+	// on the host if it has one.
+	scratch volume.Volume
+	hostDir string
 	// standIn is the empty directory that shows where the volume above has no directory of this name.
 	standIn fixed
 }
@@ -70,44 +80,74 @@ func (s *shared) Close() error {
 }
 
 // New builds a tree from mounts with distinct paths, and takes over their volumes.
-func New(mounts []Mount, cfg fsys.Config) *Tree {
+func New(mounts []Mount, cfg fsys.Config) (*Tree, error) {
 	for i := range mounts {
 		mounts[i].Volume = &shared{Volume: mounts[i].Volume}
 	}
-	t := build(mounts, cfg)
-	t.makeAncestors()
-	return t
+	t, err := build(mounts, cfg)
+	if err == nil {
+		t.makeAncestors()
+	}
+	return t, err
 }
 
-func build(mounts []Mount, cfg fsys.Config) *Tree {
+func build(mounts []Mount, cfg fsys.Config) (*Tree, error) {
 	t := &Tree{cfg: cfg, mounts: mounts, points: make([]*point, 0, 16)}
 	t.root = t.newPoint(nil, "")
 	quota := layer.NewQuota(cfg.MaxBytes, cfg.MaxEntries, cfg.OnQuota)
 	for i, m := range mounts {
 		m.Volume.(*shared).users.Add(1)
-		switch p := t.pointAt(m.Path); {
-		case m.ReadOnly || cfg.Writes == fsys.ReadOnly:
-			p.volume = volume.ReadOnly{Reader: m.Volume}
-		case cfg.Writes == fsys.Overlay:
-			p.mountLayer(layer.NewOverlay(quota, MountDev(i), m.Volume))
-		case m.InMemory:
-			p.volume = layer.Meter(m.Volume, quota)
-		default:
-			p.volume = m.Volume
-		}
+		t.mount(m, MountDev(i), quota)
 	}
-	t.mountSystem(quota)
-	return t
+	t.mountSystem()
+	err := errors.Join(
+		t.mountScratch(t.pointAt(abi.TempDir), quota, tempDev, 0o1777),
+		t.mountScratch(t.pointAt(abi.HomeDir), quota, homeDev, 0o755))
+	if cfg.SharedScratch && err == nil {
+		t.programHome, err = t.makeScratchDir("programs")
+	}
+	if err != nil {
+		t.Close()
+		return nil, err
+	}
+	return t, nil
+}
+
+func (t *Tree) mount(m Mount, dev uint64, quota *layer.Quota) {
+	protect := func(v volume.Volume) volume.Volume {
+		if m.OnHost {
+			return t.protectGit(v, m.Path)
+		}
+		return v
+	}
+	p := t.pointAt(m.Path)
+	switch {
+	case m.ReadOnly || t.cfg.Writes == fsys.ReadOnly:
+		p.volume = volume.ReadOnly{Reader: m.Volume}
+	case t.cfg.Writes == fsys.Overlay:
+		// Protected below too, against a snapshot that was taken under another policy.
+		p.layer = layer.NewOverlay(quota, dev, protect(m.Volume))
+		p.volume = protect(p.layer)
+	case m.InMemory:
+		p.volume = layer.Meter(m.Volume, quota)
+	default:
+		p.volume = protect(m.Volume)
+	}
+	if len(t.cfg.Hidden) > 0 {
+		p.hidden = rules.Hide(p.volume, m.Path, t.cfg.Hidden)
+		p.volume = p.hidden
+	}
+}
+
+func (t *Tree) protectGit(v volume.Volume, path string) volume.Volume {
+	if t.cfg.OnGitWrite == nil {
+		return v
+	}
+	return rules.ProtectGit(v, path, t.cfg.OnGitWrite)
 }
 
 // mountSystem fills the fixed places that no mount has taken.
-func (t *Tree) mountSystem(quota *layer.Quota) {
-	if p := t.pointAt(abi.TempDir); p.volume == nil {
-		p.mountLayer(layer.New(quota, tempDev, 0o1777))
-	}
-	if p := t.pointAt(abi.HomeDir); p.volume == nil {
-		p.mountLayer(layer.New(quota, homeDev, 0o755))
-	}
+func (t *Tree) mountSystem() {
 	if p := t.pointAt("/dev"); p.volume == nil {
 		p.volume = devices{volume.ReadOnly{Reader: deviceDir{devicesDev}}}
 	}
@@ -131,8 +171,8 @@ func (p *point) mountLayer(l *layer.Layer) { p.volume, p.layer = l, l }
 // that all of those can be written. Where one cannot be made, its stand-in serves.
 func (t *Tree) makeAncestors() {
 	for _, p := range t.points {
-		if mount := p.mount(); mount != nil && mount != p && mount.layer != nil && !mount.layer.IsOverlay() {
-			_ = mount.layer.Mkdir(mount.relative(p.name), 0o755)
+		if mount := p.mount(); mount != nil && mount != p && mount.scratch != nil {
+			_ = mount.scratch.Mkdir(mount.relative(p.name), 0o755)
 		}
 	}
 }
@@ -245,5 +285,5 @@ func (t *Tree) Close() error {
 			errs = append(errs, p.volume.Close())
 		}
 	}
-	return errors.Join(errs...)
+	return errors.Join(append(errs, t.removeScratch())...)
 }

@@ -71,12 +71,22 @@ func (t *Tree) WritePatch(w io.Writer) error {
 
 // onCopy runs call on a fork, so that no lock of the tree is held while a caller's writer runs.
 func (t *Tree) onCopy(call func(*Tree) error) error {
-	still, err := t.fork(fsys.Config{Writes: t.cfg.Writes})
+	still, err := t.fork(t.inMemory())
 	if err != nil {
 		return err
 	}
 	defer still.Close()
 	return call(still)
+}
+
+// inMemory returns the configuration of a copy of t that keeps nothing on the host. Only what host
+// programs wrote can exceed the quota, and then must not be brought into memory.
+func (t *Tree) inMemory() fsys.Config {
+	cfg := fsys.Config{Writes: t.cfg.Writes}
+	if t.cfg.SharedScratch {
+		cfg.MaxBytes, cfg.MaxEntries = t.cfg.MaxBytes, t.cfg.MaxEntries
+	}
+	return cfg
 }
 
 // Apply implements [fsys.Store].
@@ -92,9 +102,7 @@ func (t *Tree) Discard() {
 }
 
 // Fork implements [fsys.Store].
-func (t *Tree) Fork(onQuota func()) (fsys.Store, error) {
-	cfg := t.cfg
-	cfg.OnQuota = onQuota
+func (t *Tree) Fork(cfg fsys.Config) (fsys.Store, error) {
 	fork, err := t.fork(cfg)
 	if err != nil {
 		return nil, err
@@ -103,17 +111,31 @@ func (t *Tree) Fork(onQuota func()) (fsys.Store, error) {
 }
 
 func (t *Tree) fork(cfg fsys.Config) (*Tree, error) {
-	fork := build(t.mounts, cfg)
-	for i, p := range fork.points {
-		if p.layer == nil {
-			continue
-		}
-		if err := p.layer.CopyFrom(t.points[i].layer); err != nil {
-			fork.Close()
-			return nil, err
-		}
+	fork, err := build(t.mounts, cfg)
+	if err != nil {
+		return nil, err
+	}
+	if err := fork.copyFrom(t); err != nil {
+		fork.Close()
+		return nil, err
 	}
 	return fork, nil
+}
+
+// copyFrom takes over the overlays, /tmp and home directory of a tree with the same mounts.
+func (t *Tree) copyFrom(from *Tree) (err error) {
+	for i, p := range t.points {
+		switch source := from.points[i]; {
+		case p.layer != nil && source.layer != nil:
+			err = p.layer.CopyFrom(source.layer)
+		case p.scratch != nil:
+			err = volume.Copy(p.scratch, source.scratch)
+		}
+		if err != nil {
+			return fmt.Errorf("copying /%s: %w", p.name, volume.HostError(err))
+		}
+	}
+	return nil
 }
 
 // Save implements [fsys.Store]. After the state comes each layer that holds anything, behind a
@@ -135,6 +157,22 @@ func (t *Tree) Save(out io.Writer, state []byte) error {
 
 // Load implements [fsys.Store].
 func (t *Tree) Load(in io.Reader, maxState int64) ([]byte, error) {
+	if !t.cfg.SharedScratch {
+		return t.load(in, maxState)
+	}
+	loaded, err := build(t.mounts, t.inMemory())
+	if err != nil {
+		return nil, err
+	}
+	defer loaded.Close()
+	state, err := loaded.load(in, maxState)
+	if err != nil {
+		return nil, err
+	}
+	return state, t.copyFrom(loaded)
+}
+
+func (t *Tree) load(in io.Reader, maxState int64) ([]byte, error) {
 	r := snapshot.NewReader(in)
 	state, fits := r.Blob(maxState)
 	if !fits {

@@ -1,0 +1,55 @@
+package hostprog
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/nacre-sh/nacre/hostexec"
+	"github.com/nacre-sh/nacre/internal/host"
+	"github.com/nacre-sh/nacre/policy"
+)
+
+// Login remembers what the user's login shell exports. The zero value has not asked yet.
+type Login struct {
+	mu    sync.Mutex
+	asked bool
+	env   []string
+	err   error
+}
+
+// HostEnv returns the host's environment as p's mode has it. With an error it returns the
+// process's own, which is still fit to use.
+func (l *Login) HostEnv(ctx context.Context, p *policy.Policy) ([]string, error) {
+	mode := p.Env.Mode
+	minimal := mode == "" || mode == policy.EnvMinimal
+	switch {
+	case minimal && len(p.Host)+len(p.Env.Pass) == 0:
+		return nil, nil
+	case minimal || mode == policy.EnvAll || len(p.Host) == 0:
+		return os.Environ(), nil
+	}
+	env, err := l.capture(ctx, mode == policy.EnvLoginFresh)
+	switch {
+	case err != nil:
+		return os.Environ(), fmt.Errorf("the login environment is not available (%w), so this process's own is in use", err)
+	case mode == policy.EnvLoginMinimal:
+		isOther := func(pair string) bool { return !strings.HasPrefix(pair, "PATH=") }
+		return append(os.Environ(), slices.DeleteFunc(slices.Clone(env), isOther)...), nil
+	}
+	return env, nil
+}
+
+func (l *Login) capture(ctx context.Context, again bool) ([]string, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if again || !l.asked {
+		l.env, l.err = hostexec.LoginEnv(ctx, host.LoginShell(cmp.Or(os.Getenv("SHELL"), "/bin/sh")))
+		l.asked = ctx.Err() == nil
+	}
+	return l.env, l.err
+}

@@ -1,0 +1,117 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/nacre-sh/nacre/internal/abi"
+	"github.com/nacre-sh/nacre/internal/fsys"
+	"github.com/nacre-sh/nacre/vfs/internal/volume"
+)
+
+// gitGuard is a volume in which the files that make git start programs cannot be changed.
+type gitGuard struct {
+	volume.Volume
+	mountPath string
+	refused   func(path string)
+}
+
+// ProtectGit wraps the volume that is mounted at mountPath. It calls refused at each refusal.
+func ProtectGit(v volume.Volume, mountPath string, refused func(path string)) volume.Volume {
+	return &gitGuard{v, strings.TrimSuffix(mountPath, "/"), refused}
+}
+
+// withinGit returns the elements of name that follow its first ".git", if it has one.
+func withinGit(name string) (elements []string, ok bool) {
+	for rest := name; rest != ""; {
+		var element string
+		if element, rest, _ = strings.Cut(rest, "/"); strings.EqualFold(element, ".git") {
+			return strings.FieldsFunc(strings.ToLower(rest), func(r rune) bool { return r == '/' }), true
+		}
+	}
+	return nil, false
+}
+
+// namesPrograms reports whether name is a configuration file or a hook, of a repository or of one
+// of its submodules or worktrees.
+func namesPrograms(name string) bool {
+	elements, _ := withinGit(name)
+	if len(elements) == 0 || elements[0] == "refs" || elements[0] == "logs" {
+		return false
+	}
+	return slices.Contains(elements, "hooks") ||
+		slices.Contains([]string{"config", "config.worktree", "commondir"}, elements[len(elements)-1])
+}
+
+// isGitDir reports whether git may look for a configuration at name. A file, a link or a renamed
+// directory put there would bring its own.
+func isGitDir(name string) bool {
+	elements, ok := withinGit(name)
+	return ok && (len(elements) == 0 || elements[0] == "modules" || elements[0] == "worktrees")
+}
+
+func (g *gitGuard) check(name string, protected bool) error {
+	if !protected {
+		return nil
+	}
+	// A link on the way is the tree's to resolve, and may lead somewhere harmless.
+	if _, err := g.Lstat(name); err == abi.ELOOP {
+		return err
+	}
+	g.refused(g.mountPath + "/" + name)
+	return abi.EPERM
+}
+
+func (g *gitGuard) checkContent(name string) error { return g.check(name, namesPrograms(name)) }
+
+func (g *gitGuard) checkPlace(name string) error {
+	return g.check(name, namesPrograms(name) || isGitDir(name))
+}
+
+func after(err error, call func() error) error {
+	if err != nil {
+		return err
+	}
+	return call()
+}
+
+func (g *gitGuard) Open(name string, flags abi.OpenFlags, perm abi.Mode) (fsys.File, error) {
+	if !volume.OnlyReads(flags) {
+		if err := g.checkPlace(name); err != nil {
+			return nil, err
+		}
+	}
+	return g.Volume.Open(name, flags, perm)
+}
+
+func (g *gitGuard) Mkdir(name string, perm abi.Mode) error {
+	if _, err := g.Lstat(name); err == nil {
+		return abi.EEXIST
+	}
+	return after(g.checkContent(name), func() error { return g.Volume.Mkdir(name, perm) })
+}
+
+func (g *gitGuard) Unlink(name string) error {
+	return after(g.checkContent(name), func() error { return g.Volume.Unlink(name) })
+}
+
+func (g *gitGuard) Rmdir(name string) error {
+	return after(g.checkContent(name), func() error { return g.Volume.Rmdir(name) })
+}
+
+func (g *gitGuard) Chmod(name string, perm abi.Mode) error {
+	return after(g.checkContent(name), func() error { return g.Volume.Chmod(name, perm) })
+}
+
+func (g *gitGuard) Symlink(target, name string) error {
+	return after(g.checkPlace(name), func() error { return g.Volume.Symlink(target, name) })
+}
+
+func (g *gitGuard) Link(from, to string) error {
+	return after(cmp.Or(g.checkPlace(from), g.checkPlace(to)), func() error { return g.Volume.Link(from, to) })
+}
+
+func (g *gitGuard) Rename(from, to string) error {
+	return after(cmp.Or(g.checkPlace(from), g.checkPlace(to)), func() error { return g.Volume.Rename(from, to) })
+}
