@@ -23,6 +23,8 @@ type Result struct {
 	Truncated bool
 	// Stopped is why nacre ended the run, and empty if the script ended by itself.
 	Stopped StopReason
+	// Exited reports that an interactive Shell was told to exit. It can still be used.
+	Exited bool
 	// Notices lists what the caller should know even if the script hid its errors.
 	Notices []Notice
 	// HostPrograms lists, once each, the host's files that were run.
@@ -77,7 +79,7 @@ var stops = [...]struct {
 }
 
 func newResult(outcome kernel.Outcome, out *output) Result {
-	r := Result{ExitCode: outcome.Status.Code}
+	r := Result{ExitCode: outcome.Status.Code, Exited: outcome.Exited}
 	explanation := ""
 	for _, n := range outcome.Notices {
 		r.Notices = append(r.Notices, Notice{noticeKinds[n.Kind], n.Message})

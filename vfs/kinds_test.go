@@ -60,7 +60,8 @@ func onRoot(t tester, f files) (fsys.Store, string) {
 	dir := f.onDisk(t)
 	v, err := guarded.OpenRoot(dir, tree.MountDev(0))
 	must(t, err)
-	store := tree.New([]tree.Mount{{Path: base, Volume: v}}, fsys.Config{Writes: fsys.WriteThrough})
+	store, err := tree.New([]tree.Mount{{Path: base, Volume: v}}, fsys.Config{Writes: fsys.WriteThrough})
+	must(t, err)
 	t.Cleanup(func() { store.Close() })
 	return store, dir
 }

@@ -11,7 +11,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"runtime/debug"
+	"syscall"
 
 	"github.com/spf13/cobra"
 )
@@ -36,7 +38,7 @@ func main() {
 
 func run(ctx context.Context, args []string, std streams) int {
 	root := newScriptCommand(std)
-	root.AddCommand(newWarmCommand(std))
+	root.AddCommand(newCheckCommand(std), newDoctorCommand(std), newWarmCommand(std))
 	root.Version = version()
 	root.SetVersionTemplate("nacre {{.Version}}\n")
 	root.CompletionOptions.DisableDefaultCmd = true
@@ -70,6 +72,14 @@ func namesSubcommand(root *cobra.Command, args []string) bool {
 		}
 	}
 	return args[0] == "--help" || args[0] == "-h" || args[0] == "help"
+}
+
+// untilSignalled returns a context that the usual requests to end cancel. Host programs are in
+// sessions of their own, so nacre has to live to stop them and to remove their files. For the same
+// reason a closed pipe must fail a write and not end the process.
+func untilSignalled(ctx context.Context) (context.Context, context.CancelFunc) {
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }
 
 func version() string {

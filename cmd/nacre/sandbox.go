@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,15 +21,21 @@ import (
 
 // sandboxFlags are the flags that describe a Shell.
 type sandboxFlags struct {
-	root    string
-	profile string
-	timeout timeoutFlag
+	root       string
+	profile    string
+	allow      []string
+	policyFile string
+	auditFile  string
+	timeout    timeoutFlag
 }
 
 func (f *sandboxFlags) declare(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.root, "root", ".", "the workspace `DIR`, mounted at its own absolute path")
 	flags.StringVar(&f.profile, "profile", "", "what becomes of writes to the workspace, by `NAME`: read-only (default), overlay or write")
+	flags.StringArrayVar(&f.allow, "allow", nil, "allow the host `PROGRAM`, a name or an absolute path, with any arguments; may repeat")
+	flags.StringVar(&f.policyFile, "policy", "", "read the policy from this YAML `FILE`; the other flags override it")
+	flags.StringVar(&f.auditFile, "audit", "", "append a line of JSON for each command to this `FILE`")
 	flags.Var(&f.timeout, "timeout", "stop a run after this `TIME`, such as 30s or 5m (default 60s)")
 }
 
@@ -42,14 +49,60 @@ func (f *sandboxFlags) shellConfig() (interp.ShellConfig, error) {
 		return interp.ShellConfig{}, fmt.Errorf("--root %q: %w; name a directory that exists", f.root, cause(err))
 	}
 	dir := sandboxPath(hostDir)
-	return interp.ShellConfig{
-		Mounts: []vfs.Mount{{Path: dir, HostDir: hostDir}},
-		Dir:    dir,
-		Policy: policy.Policy{
-			Profile: policy.Profile(f.profile),
-			Limits:  policy.Limits{Time: time.Duration(f.timeout)},
-		},
-	}, nil
+	p, err := f.policy()
+	return interp.ShellConfig{Mounts: []vfs.Mount{{Path: dir, HostDir: hostDir}}, Dir: dir, Policy: p}, err
+}
+
+func (f *sandboxFlags) policy() (p policy.Policy, err error) {
+	if f.policyFile != "" {
+		text, err := os.ReadFile(f.policyFile)
+		if err == nil {
+			p, err = policy.Parse(text)
+		}
+		if err != nil {
+			return p, fmt.Errorf("policy %s: %w", f.policyFile, cause(err))
+		}
+	}
+	p.Profile = cmp.Or(policy.Profile(f.profile), p.Profile)
+	p.Limits.Time = cmp.Or(time.Duration(f.timeout), p.Limits.Time)
+	for _, program := range f.allow {
+		rule := policy.HostRule{Program: program}
+		if filepath.IsAbs(program) {
+			rule = policy.HostRule{Program: filepath.Base(program), Path: program}
+		}
+		p.Host = append(p.Host, rule)
+	}
+	return p, nil
+}
+
+// withShell calls use with a Shell of this configuration, and then closes everything.
+func (f *sandboxFlags) withShell(ctx context.Context, std streams, config interp.ShellConfig, use func(*interp.Shell) error) error {
+	return f.withEngine(ctx, std, func(engine *interp.Engine) error {
+		shell, err := engine.NewShell(ctx, config)
+		if err != nil {
+			return err
+		}
+		return use(shell)
+	})
+}
+
+// withEngine calls use with an Engine that keeps the audit log, and then closes both.
+func (f *sandboxFlags) withEngine(ctx context.Context, std streams, use func(*interp.Engine) error) (err error) {
+	var audit func(interp.Event)
+	if f.auditFile != "" {
+		log, openErr := openAuditLog(f.auditFile)
+		if openErr != nil {
+			return openErr
+		}
+		defer func() { err = cmp.Or(log.close(), err) }()
+		audit = log.record
+	}
+	engine, err := newEngine(ctx, std, audit)
+	if err != nil {
+		return err
+	}
+	defer engine.Close()
+	return use(engine)
 }
 
 // sandboxPath spells an absolute host path as the sandbox does: without a drive, with slashes.
@@ -90,8 +143,8 @@ func (t *timeoutFlag) Set(text string) error {
 }
 
 // newEngine returns an Engine that shows its first compilation if std.err is a terminal.
-func newEngine(ctx context.Context, std streams) (*interp.Engine, error) {
-	var config interp.EngineConfig
+func newEngine(ctx context.Context, std streams, audit func(interp.Event)) (*interp.Engine, error) {
+	config := interp.EngineConfig{Audit: audit}
 	if f, ok := std.err.(*os.File); ok && isTerminal(f) {
 		config.OnCompile = (&progress{out: f}).update
 	}

@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/signal"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +30,7 @@ func newScriptCommand(std streams) *cobra.Command {
 		Use: `nacre [flags] -c SCRIPT [NAME [ARG...]]
   nacre [flags] FILE [ARG...]
   nacre [flags]`,
-		Long: `Run a bash script in a sandbox that sees one directory, with no host process.
+		Long: `Run a bash script in a sandbox that sees one directory. No host program starts unless it is allowed.
 With neither -c nor FILE, show a prompt on a terminal, or else read the script from standard input.
 
 The exit code is the script's own, or: 124, it timed out; 125, it reached another limit or nacre
@@ -56,21 +55,25 @@ func (c *scriptCommand) run(ctx context.Context, args []string) error {
 	if c.diff && config.Policy.Profile != policy.Overlay {
 		return errors.New("--diff prints what an overlay holds: add --profile overlay")
 	}
+	if terminal, ok := c.std.in.(*os.File); ok && !c.inline && len(args) == 0 && !c.json && isTerminal(terminal) {
+		config.Interactive = true
+		return c.sandbox.withShell(ctx, c.std, config, func(shell *interp.Shell) error {
+			err := runPrompt(ctx, shell, terminal, c.std)
+			if c.diff {
+				return cmp.Or(shell.Patch(ctx, c.std.out), err)
+			}
+			return err
+		})
+	}
 	request, err := c.request(args, config.Policy.Limits.WithDefaults().Script)
 	if err != nil {
 		return err
 	}
-	engine, err := newEngine(ctx, c.std)
-	if err != nil {
-		return err
-	}
-	defer engine.Close()
-	shell, err := engine.NewShell(ctx, config)
-	if err != nil {
-		return err
-	}
+	return c.sandbox.withShell(ctx, c.std, config, func(shell *interp.Shell) error { return c.runOnce(ctx, shell, request) })
+}
 
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
+func (c *scriptCommand) runOnce(ctx context.Context, shell *interp.Shell, request interp.Request) error {
+	ctx, stop := untilSignalled(ctx)
 	defer stop()
 	output := &lineEnder{out: c.std.out}
 	if c.diff && !c.json {

@@ -8,7 +8,7 @@ func newWarmCommand(std streams) *cobra.Command {
 		Short: "Compile every module into the cache, so that no later run waits",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			engine, err := newEngine(cmd.Context(), std)
+			engine, err := newEngine(cmd.Context(), std, nil)
 			if err != nil {
 				return err
 			}

@@ -21,6 +21,9 @@ type Run struct {
 	Interactive bool
 }
 
+// Exited is added to the exit code of an interactive run that has ended its shell, as "exit" does.
+const Exited = 1 << 8
+
 // Encode returns r as a payload.
 func (r *Run) Encode() []byte {
 	e := wire.Encoder{Buf: make([]byte, 0, len(r.Script)+len(r.State)+64)}

@@ -74,6 +74,9 @@ func (p *Process) main() {
 		p.Checkpoint()
 		p.Charge(startSize(&p.start))
 		code = p.program(p)
+		if p.start.Kind == abi.StartRun && code&abi.Exited != 0 {
+			p.run.exited = true
+		}
 		if p.next == nil {
 			return
 		}

@@ -34,6 +34,7 @@ type Outcome struct {
 	Status  abi.Status
 	Stop    *Stop  // nil unless the kernel ended the run
 	State   []byte // nil unless it was saved and the first process then ended by itself
+	Exited  bool   // see abi.Exited
 	Notices []Notice
 }
 
@@ -86,6 +87,7 @@ type Run struct {
 	console  *console
 	timer    *time.Timer
 	state    []byte // the first process's alone
+	exited   bool   // likewise
 
 	// Guarded by Kernel.mu.
 	live, doomed int // processes
@@ -134,7 +136,7 @@ func (k *Kernel) Run(ctx context.Context, config RunConfig) (Outcome, error) {
 
 func (r *Run) outcome(first *Process) Outcome {
 	r.kernel.mu.Lock()
-	o := Outcome{Status: first.status, Stop: r.stop, Notices: slices.Clone(r.notices)}
+	o := Outcome{Status: first.status, Stop: r.stop, Exited: r.exited, Notices: slices.Clone(r.notices)}
 	r.kernel.mu.Unlock()
 	switch {
 	case o.Stop != nil:

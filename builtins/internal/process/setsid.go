@@ -14,12 +14,15 @@ func (c *setsid) Declare(d *command.Decl) {
 	d.Flag("-f, --fork", "run it as a new process, and return at once").On(&c.fork)
 	d.Flag("-w, --wait", "wait for it all the same").On(&c.wait)
 	d.Flag("-c, --ctty", "").Unsupported("there is no terminal, so leave it out")
-	d.Note("COMMAND still ends at the run's deadline.")
+	d.Note(detachNote)
 }
 
 func (c *setsid) Run(p *command.Proc) (err error) {
 	if len(p.Args) == 0 {
 		return command.Usagef("no command specified")
+	}
+	if err := p.Detach(p.PID); err != nil {
+		return err
 	}
 	cmd := &abi.Command{Args: p.Args, Env: p.Env, NewGroup: true}
 	if c.fork && !c.wait {

@@ -79,6 +79,9 @@ func builtinDisown(c *call) int {
 	}
 	chosen, status := c.chooseJobs(all)
 	for _, j := range chosen {
+		for _, process := range j.children {
+			_ = c.k.Detach(process.pid) // it may have ended
+		}
 		if !f.has('h') && !(f.has('r') && j.isDone()) {
 			c.removeJob(j)
 		}

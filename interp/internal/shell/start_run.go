@@ -28,7 +28,9 @@ func (in *instance) serveRun(k abi.Kernel, start *abi.Start) int {
 	}
 	status := sh.status
 	if !run.Interactive || sh.flow == exiting {
-		status = sh.finish()
+		if status = sh.finish(); run.Interactive {
+			status |= abi.Exited
+		}
 	}
 	undo()
 	sh.endRun(run.Interactive)

@@ -1,0 +1,63 @@
+//go:build linux || darwin
+
+package main
+
+import (
+	"os"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/creack/pty"
+)
+
+func TestPrompt(t *testing.T) {
+	t.Chdir(t.TempDir())
+	keyboard, terminal, err := pty.Open()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer keyboard.Close()
+	code := make(chan int)
+	go func() {
+		status := run(t.Context(), nil, streams{terminal, terminal, terminal})
+		terminal.Close()
+		code <- status
+	}()
+
+	screen := ""
+	await := func(want string) {
+		t.Helper()
+		for buf := make([]byte, 4096); !strings.Contains(screen, want); {
+			n, err := keyboard.Read(buf)
+			if screen += string(buf[:n]); err != nil && !strings.Contains(screen, want) {
+				t.Fatalf("no %q in %q: %v", want, screen, err)
+			}
+		}
+		_, screen, _ = strings.Cut(screen, want)
+	}
+	enter := func(keys, want string) {
+		t.Helper()
+		await("nacre$ ")
+		if _, err := keyboard.WriteString(keys); err != nil {
+			t.Fatal(err)
+		}
+		await(want)
+	}
+	enter("x=4; set -u; alias hi='echo $((x*10))'; exec 3>&1\r", "\n")
+	enter("hi >&3\r", "40\r\n")
+	enter("echo $((x+2)\x1b[D\x7f3\x05)\r", "7\r\n")
+	enter("\x1b[A\r", "7\r\n")
+	enter("for i in 1\rdo echo $((i+x))\rdone\r", "5\r\n")
+	enter("cat <<E\r$((x*x))\rE\r", "16\r\n")
+	enter("exit 9\x03", "\n")
+	enter("echo $((x*2)); cat\r", "8\r\n")
+	if err := syscall.Kill(os.Getpid(), syscall.SIGINT); err != nil { // as the terminal does for Ctrl+C
+		t.Fatal(err)
+	}
+	enter("echo $nothing\r", "unbound variable")
+	enter("trap 'echo $((x*3))' EXIT; exit 3\r", "12\r\n")
+	if got := <-code; got != 3 {
+		t.Errorf("exit code %d", got)
+	}
+}
