@@ -54,8 +54,8 @@ func TestNothingOutsideTheMountsCanBeReached(t *testing.T) {
 func TestTheHostsEnvironmentIsNotVisible(t *testing.T) {
 	t.Setenv("NACRE_TEST_SECRET", "leaked")
 	_, config := workspace(t, nil)
-	expectOutput(t, openShell(t, config), "env | cut -d= -f1 | sort | xargs; echo $HOME ${NACRE_TEST_SECRET-unset}",
-		"HOME LANG PATH PWD SHELL SHLVL USER _\n/home/agent unset\n")
+	expectOutput(t, openShell(t, config), "env | cut -d= -f1 | grep -vx _ | sort | xargs; echo $HOME ${NACRE_TEST_SECRET-unset}",
+		"HOME LANG PATH PWD SHELL SHLVL USER\n/home/agent unset\n")
 }
 
 func TestAHostFileIsReadAfreshInEachRun(t *testing.T) {

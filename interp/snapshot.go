@@ -15,7 +15,7 @@ import (
 func (s *Shell) Fork(ctx context.Context) (fork *Shell, err error) {
 	err = s.betweenRuns(ctx, func() error {
 		fork, err = s.engine.newShell(ctx, s.config, func(c fsys.Config) (fsys.Store, []byte, error) {
-			tree, err := s.tree.Fork(c)
+			tree, err := s.tree.Fork(c.OnQuota, c.OnGitWrite)
 			return tree, s.state, err
 		})
 		return err

@@ -275,7 +275,7 @@ func TestRandomOverlaySurvivesForkSaveAndApply(t *testing.T) {
 		want, wantUsed := dump(m.oracle, base), used(t, m.tree)
 		equal(t, "the disk", dumpDisk(t, m.dir), before)
 
-		fork, err := m.tree.Fork(nil)
+		fork, err := m.tree.Fork(nil, nil)
 		must(t, err)
 		defer fork.Close()
 		removeAll(t, m.tree, base)

@@ -98,7 +98,7 @@ func TestMemoryStaysCloseToWhatIsCharged(t *testing.T) {
 			must(t, tree.Unlink(fmt.Sprint(dir, "/", j)))
 		}
 	}
-	fork, err := tree.Fork(nil)
+	fork, err := tree.Fork(nil, nil)
 	must(t, err)
 	defer fork.Close()
 	if held, charged := heapInUse()-before, used(t, tree)[0]; held > charged*3/2 {

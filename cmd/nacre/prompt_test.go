@@ -7,9 +7,12 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/creack/pty"
 )
+
+const gaveUp = "the test gave up"
 
 func TestPrompt(t *testing.T) {
 	t.Chdir(t.TempDir())
@@ -25,12 +28,14 @@ func TestPrompt(t *testing.T) {
 		code <- status
 	}()
 
+	// Should the prompt hang, this ends the wait below with what is on the screen.
+	defer time.AfterFunc(10*time.Second, func() { _, _ = terminal.WriteString(gaveUp) }).Stop()
 	screen := ""
 	await := func(want string) {
 		t.Helper()
 		for buf := make([]byte, 4096); !strings.Contains(screen, want); {
 			n, err := keyboard.Read(buf)
-			if screen += string(buf[:n]); err != nil && !strings.Contains(screen, want) {
+			if screen += string(buf[:n]); (err != nil || strings.Contains(screen, gaveUp)) && !strings.Contains(screen, want) {
 				t.Fatalf("no %q in %q: %v", want, screen, err)
 			}
 		}

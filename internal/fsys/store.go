@@ -24,8 +24,8 @@ type Store interface {
 	// a walk of the mounts.
 	HostView(findHidden bool) HostView
 
-	// Fork returns a copy with the same mounts and its own quota. cfg may differ in its functions.
-	Fork(cfg Config) (Store, error)
+	// Fork returns a copy with the same mounts and its own quota, and these in place of Config's functions.
+	Fork(onQuota func(), onGitWrite func(path string)) (Store, error)
 	// Save writes a snapshot of state and of the files in memory.
 	Save(w io.Writer, state []byte) error
 	// Load fills a new Store from a snapshot, and returns its state, of at most maxState bytes.

@@ -102,7 +102,9 @@ func (t *Tree) Discard() {
 }
 
 // Fork implements [fsys.Store].
-func (t *Tree) Fork(cfg fsys.Config) (fsys.Store, error) {
+func (t *Tree) Fork(onQuota func(), onGitWrite func(string)) (fsys.Store, error) {
+	cfg := t.cfg
+	cfg.OnQuota, cfg.OnGitWrite = onQuota, onGitWrite
 	fork, err := t.fork(cfg)
 	if err != nil {
 		return nil, err
