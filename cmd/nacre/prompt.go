@@ -93,8 +93,16 @@ func isUnfinished(script string) bool {
 	if backslashes := len(line) - len(strings.TrimRight(line, `\`)); backslashes%2 == 1 {
 		return true
 	}
-	_, err := syntax.NewParser().Parse(strings.NewReader(strings.ToValidUTF8(script, "?")), "")
-	return syntax.IsIncomplete(err)
+	file, err := syntax.NewParser().Parse(strings.NewReader(strings.ToValidUTF8(script, "?")), "")
+	if err != nil {
+		return syntax.IsIncomplete(err)
+	}
+	for node := range syntax.Preorder(file) {
+		if r, ok := node.(*syntax.Redirect); ok && (r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc) && !r.ClosePos.IsValid() {
+			return true
+		}
+	}
+	return false
 }
 
 // Read gives the editor one key at a time, so that what is typed ahead stays for the command.

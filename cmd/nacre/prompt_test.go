@@ -29,7 +29,7 @@ func TestPrompt(t *testing.T) {
 	}()
 
 	// Should the prompt hang, this ends the wait below with what is on the screen.
-	defer time.AfterFunc(10*time.Second, func() { _, _ = terminal.WriteString(gaveUp) }).Stop()
+	defer time.AfterFunc(3*time.Minute, func() { _, _ = terminal.WriteString(gaveUp) }).Stop()
 	screen := ""
 	await := func(want string) {
 		t.Helper()

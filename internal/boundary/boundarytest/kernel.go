@@ -14,8 +14,11 @@ import (
 // succeed is a Launcher whose every command does nothing.
 type succeed struct{}
 
-func (succeed) Knows(string) bool                   { return true }
-func (succeed) Launch(kernel.Target) kernel.Program { return func(*kernel.Process) int { return 0 } }
+func (succeed) Knows(string) bool                    { return true }
+func (succeed) Launch(kernel.Target) kernel.Program  { return func(*kernel.Process) int { return 0 } }
+func (succeed) Missing(kernel.Target) kernel.Program { return nil }
+
+func (succeed) Admit(*kernel.Process, []string) (string, func(int)) { return "", func(int) {} }
 
 // UnderKernel runs program as a process of a real kernel with small limits, whose files are all in
 // memory. It fails the test if the host panics.
@@ -25,10 +28,10 @@ func UnderKernel(t *testing.T, timeout time.Duration, program func(boundary.Proc
 		t.Fatal(err)
 	}
 	defer tree.Close()
-	k := kernel.New(kernel.Config{Tree: tree, Launcher: succeed{}, Limits: kernel.Limits{Memory: 4 << 20, Processes: 4, Descriptors: 16}})
+	k := kernel.New(kernel.Config{Tree: tree, Limits: kernel.Limits{Memory: 4 << 20, Processes: 4, Descriptors: 16}})
 	defer k.Close()
 	outcome, err := k.Run(t.Context(), kernel.RunConfig{
-		Start: abi.Start{Args: []string{"test"}}, Dir: abi.TempDir, Timeout: timeout,
+		Launcher: succeed{}, Start: abi.Start{Args: []string{"test"}}, Dir: abi.TempDir, Timeout: timeout,
 		Program: func(p *kernel.Process) int {
 			if p.Start().Kind == abi.StartRun {
 				program(p)
