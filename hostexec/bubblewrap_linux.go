@@ -75,8 +75,9 @@ func startInBubblewrap(bwrap string, c *host.Command, files []*os.File) (*child,
 	}()
 	program := <-started
 	reportEnd.Close()
-	if program != nil && terminalOf(c.Streams) < 0 {
-		program.group = cmp.Or(sandboxProcess(report), program.leader)
+	// The report is read in any case, or writing it would end bwrap with SIGPIPE.
+	if first := sandboxProcess(report); first != 0 && terminalOf(c.Streams) < 0 {
+		program.group = first
 	}
 	return program, err
 }
