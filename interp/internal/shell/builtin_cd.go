@@ -99,6 +99,9 @@ func (sh *shell) logicalPath(target string) (string, bool) {
 
 func (sh *shell) setDir(dir string) {
 	previous, _ := sh.x.Value("PWD")
+	if before, _ := sh.x.Value("OLDPWD"); dir == sh.dir && dir == previous && dir == before {
+		return // agents often start every call with the same cd, which need not be saved again
+	}
 	sh.dir, sh.changed = dir, true
 	sh.x.Set(words.Ref{Name: "OLDPWD"}, previous)
 	sh.x.Set(words.Ref{Name: "PWD"}, dir)

@@ -39,13 +39,23 @@ func (l located) task() task { return task{text: l.source.Standalone(l.stmt), li
 
 // compile returns a body that runs stmts.
 func compile(source *script.Source, stmts []*syntax.Stmt, at place) *body {
+	for len(stmts) == 1 && isRunnerConstruct(stmts[0]) {
+		block, ok := stmts[0].Cmd.(*syntax.Block)
+		if !ok {
+			break
+		}
+		stmts = block.Stmts // each level costs the Runner some kilobytes of stack
+	}
 	c := compiler{source, new(body)}
-	if len(stmts) == 0 {
+	switch {
+	case len(stmts) == 0:
 		c.body.ops = []op{{act: succeed}}
-	} else if len(stmts) == 1 && !isRunnerConstruct(stmts[0]) {
-		c.body.ops = []op{{c.action(stmts[0], at.last), at.tested}}
-	} else {
+	case len(stmts) > 1:
 		c.body.tree = &syntax.Block{Stmts: c.list(stmts, at)}
+	case isRunnerConstruct(stmts[0]):
+		c.body.tree = c.stmt(stmts[0], at).Cmd
+	default:
+		c.body.ops = []op{{c.action(stmts[0], at.last), at.tested}}
 	}
 	return c.body
 }

@@ -25,8 +25,7 @@ type turns struct {
 func compileLoop(source *script.Source, stmts []*syntax.Stmt) loop {
 	c := compiler{source, new(body)}
 	turn := c.op(takeTurn, place{})
-	clause := &syntax.WhileClause{Cond: c.always(), Do: append([]*syntax.Stmt{turn}, c.list(stmts, place{})...)}
-	c.body.tree = &syntax.Block{Stmts: []*syntax.Stmt{{Cmd: clause}}}
+	c.body.tree = &syntax.WhileClause{Cond: c.always(), Do: append([]*syntax.Stmt{turn}, c.list(stmts, place{})...)}
 	return loop{c.body}
 }
 

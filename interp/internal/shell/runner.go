@@ -23,7 +23,7 @@ type op struct {
 
 // body is a rewritten list of statements.
 type body struct {
-	tree *syntax.Block // nil if the body is a single op, which needs no Runner
+	tree syntax.Command // nil if the body is a single op, which needs no Runner
 	ops  []op
 }
 
@@ -81,12 +81,15 @@ func newRunner() *runner {
 	return r
 }
 
+// errStop makes a Runner skip the rest of its body.
+var errStop = interp.Exit(0)
+
 // exec is the exec handler. The Runner needs only to know whether to go on, and which way.
 func (r *runner) exec(_ context.Context, args []string) error {
 	index, _ := strconv.Atoi(args[0])
 	switch r.sh.perform(&r.body.ops[index]); {
 	case r.sh.flow != running:
-		return interp.Exit(0)
+		return errStop
 	case r.sh.status != 0:
 		return interp.ExitStatus(1)
 	}

@@ -28,7 +28,7 @@ func (sh *shell) Output(commands string) string {
 		text = sh.outputOfFile(file)
 	} else if text, err = sh.capture(p); err != nil {
 		sh.Warn("cannot make pipe for command substitution: " + err.Error())
-		sh.status = 1
+		sh.abandon()
 	}
 	sh.substituted = true
 	if strings.IndexByte(text, 0) >= 0 {

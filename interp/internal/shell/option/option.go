@@ -14,13 +14,14 @@ func (s *Set) Put(o Option, on bool) {
 }
 
 // Defaults returns the options of a new shell.
-func Defaults() Set {
-	var s Set
+func Defaults() Set { return defaults }
+
+var defaults = func() (s Set) {
 	for o := range table {
 		s.Put(Option(o), table[o].on)
 	}
 	return s
-}
+}()
 
 // ResetFlags gives the options of set their values in from, and keeps those of shopt.
 func (s *Set) ResetFlags(from Set) {
