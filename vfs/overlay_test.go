@@ -92,6 +92,12 @@ func TestWritingOneOfTheHostsHardLinksPartsThem(t *testing.T) {
 	equal(t, "both", read(tree, "/w/a")+read(tree, "/w/b"), "newold")
 }
 
+func TestApplyKeepsHardLinks(t *testing.T) {
+	tree := mounted(t, fsys.Overlay, t.TempDir())
+	must(t, write(tree, "/w/a", "text"), tree.Link("/w/a", "/w/b"), tree.Apply())
+	equal(t, "the count", stat(t, tree, "/w/b").Nlink, 2)
+}
+
 // failing makes one of the calls that change names or open files for writing fail.
 type failing struct {
 	afero.Fs

@@ -53,10 +53,10 @@ func newMachine(t *rapid.T, k kind) *machine {
 	m := &machine{kind: k, oracle: linux{dir: files{}.onDisk(t)}}
 	m.perms = []abi.Mode{0o755, 0o700, 0o744}
 	if !k.noModes {
-		m.perms = append(m.perms, 0o555, 0o644, 0o400)
+		m.perms = append(m.perms, 0o555)
 	}
-	if k.name != "afero" && !k.noModes { // MemMapFs cannot tell whether an unreadable directory is empty
-		m.perms = append(m.perms, 0o300, 0)
+	if k.name != "afero" && !k.noModes { // a MemMapFs directory has to be examined to be moved or removed
+		m.perms = append(m.perms, 0o644, 0o400, 0o300, 0)
 	}
 	seed.put(t, m.oracle, base)
 	m.tree, m.dir = k.open(t, seed)

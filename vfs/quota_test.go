@@ -58,6 +58,16 @@ func TestQuotaOnEntries(t *testing.T) {
 	})
 }
 
+func TestMemMapFsPaysForItsLongPaths(t *testing.T) {
+	tree := newTree(t, fsys.Config{Writes: fsys.WriteThrough, MaxBytes: 500}, vfs.Mount{Path: "/w", FS: afero.NewMemMapFs()})
+	files{"d/a": "", "d/b": ""}.put(t, tree, "/w")
+	long := "/w/" + strings.Repeat("n", 100)
+	for range 5 {
+		must(t, tree.Rename("/w/d", long), tree.Rename(long, "/w/d"))
+	}
+	fails(t, "a longer name", tree.Rename("/w/d", long+long[3:]), abi.ENOSPC)
+}
+
 func TestABigHostFileNeedsNoQuotaUntilItIsWritten(t *testing.T) {
 	big := strings.Repeat("big\n", 100_000)
 	dir := files{"d/big": big, "other": big}.onDisk(t)

@@ -1,4 +1,8 @@
-// Package vfs describes the files that a Shell sees.
+// Package vfs describes the files that a Shell sees: the mounts that it is given, the changes that
+// its overlay holds, and the way in for Go code.
+//
+// Besides its mounts, every Shell has /tmp and /home/agent in memory, /dev, and /usr/bin. Paths
+// resolve as on Linux, and always inside the sandbox, whatever a symbolic link says.
 package vfs
 
 import (
@@ -19,6 +23,7 @@ import (
 )
 
 // Mount puts a host directory or an [afero.Fs] at a path in the sandbox. Set one of HostDir and FS.
+// Mounts may nest, in any order: the deepest wins.
 type Mount struct {
 	// Path is the absolute path at which scripts see the files.
 	Path string

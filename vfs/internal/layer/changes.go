@@ -26,6 +26,8 @@ type Side struct {
 	Size int64
 	// Origin names the lower file that this one is, if it has not been written in memory.
 	Origin string
+	// Shared, unless zero, is the same for all the names of a file that has several.
+	Shared uint64
 
 	target string // of a symbolic link
 	node   *inode
@@ -38,6 +40,7 @@ type Review struct {
 
 	layer   *Layer
 	carried map[string]bool // lower files that the overlay shows under another name
+	shared  map[*inode]uint64
 }
 
 // IsOverlay reports whether the layer has a lower volume.
@@ -47,7 +50,7 @@ func (l *Layer) IsOverlay() bool { return l.lower != nil }
 // An error is an [fs.PathError] with a name in the volume.
 func (l *Layer) Review() (*Review, error) {
 	l.mu.Lock()
-	r := &Review{layer: l, carried: make(map[string]bool)}
+	r := &Review{layer: l, carried: make(map[string]bool), shared: make(map[*inode]uint64)}
 	if err := r.compare("", true, &spot{node: l.root}); err != nil {
 		r.Close()
 		return nil, err
@@ -123,6 +126,12 @@ func (r *Review) side(at spot) (side Side, err error) {
 		return Side{}, nil
 	}
 	side = Side{Mode: st.Mode, Size: st.Size, Origin: at.lower, node: at.node}
+	if at.node != nil && at.node.links > 1 {
+		if side.Shared = r.shared[at.node]; side.Shared == 0 {
+			side.Shared = uint64(len(r.shared)) + 1
+			r.shared[at.node] = side.Shared
+		}
+	}
 	if st.Mode.IsSymlink() {
 		side.target, err = r.layer.readlink(at)
 		side.Size = int64(len(side.target))

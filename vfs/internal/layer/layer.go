@@ -279,7 +279,12 @@ func (l *Layer) Readlink(name string) (string, error) {
 
 // Access implements [volume.Volume].
 func (l *Layer) Access(name string, want abi.Access) error {
-	st, err := l.Lstat(name)
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	if at, err := l.find(name); err == nil && at.node == nil && want&abi.AccessWrite == 0 {
+		return l.lowerError(at.via, l.lower.Access(at.lower, want)) // as Open would
+	}
+	st, err := l.state.Lstat(name)
 	return cmp.Or(err, volume.CheckAccess(st.Mode, want))
 }
 

@@ -24,6 +24,7 @@ type bill struct {
 	ino     uint64
 	paid    cost
 	size    int64 // the most that the file is known to have held
+	name    int   // the length of the longest name that it has had
 	opens   int
 	removed bool
 }
@@ -33,10 +34,10 @@ func Meter(v volume.Volume, quota *Quota) volume.Volume {
 	return &meter{Volume: v, quota: quota, bills: make(map[uint64]*bill)}
 }
 
-func (m *meter) billFor(st *abi.Stat) *bill {
+func (m *meter) billFor(name string, st *abi.Stat) *bill {
 	b := m.bills[st.Ino]
 	if b == nil {
-		b = &bill{ino: st.Ino, size: st.Size}
+		b = &bill{ino: st.Ino, size: st.Size, name: len(name)}
 		m.bills[st.Ino] = b
 	}
 	return b
@@ -61,7 +62,7 @@ func (m *meter) naming(name string, call func() error) error {
 		return err
 	}
 	if st, err := m.Lstat(name); err == nil {
-		b := m.billFor(&st)
+		b := m.billFor(name, &st)
 		b.paid = b.paid.plus(price)
 	}
 	return nil
@@ -113,7 +114,37 @@ func (m *meter) Rename(from, to string) error {
 	if from == to {
 		return m.Volume.Rename(from, to)
 	}
-	return m.removing(to, func() error { return m.Volume.Rename(from, to) })
+	return m.removing(to, func() error {
+		if len(to) > len(from) && !volume.Below(to, from) {
+			if err := m.lengthen(from, len(to)-len(from)); err == abi.ENOSPC || err == abi.EACCES {
+				return err
+			}
+		}
+		return m.Volume.Rename(from, to)
+	})
+}
+
+// lengthen pays for name, and every name below it, to grow.
+func (m *meter) lengthen(name string, by int) error {
+	st, err := m.Lstat(name)
+	if err != nil {
+		return err
+	}
+	b := m.billFor(name, &st)
+	defer m.settle(b)
+	price := cost{bytes: int64(max(len(name)+by-b.name, 0))}
+	if err := m.quota.charge(price); err != nil {
+		return err
+	}
+	b.paid, b.name = b.paid.plus(price), b.name+int(price.bytes)
+	if !st.Mode.IsDir() {
+		return nil
+	}
+	entries, err := m.ReadDir(name, false)
+	for i := 0; i < len(entries) && err == nil; i++ {
+		err = m.lengthen(volume.Join(name, entries[i].Name), by)
+	}
+	return err
 }
 
 func (m *meter) Open(name string, flags abi.OpenFlags, perm abi.Mode) (fsys.File, error) {
@@ -138,7 +169,7 @@ func (m *meter) Open(name string, flags abi.OpenFlags, perm abi.Mode) (fsys.File
 		f.Close()
 		return nil, err
 	}
-	b := m.billFor(&st)
+	b := m.billFor(name, &st)
 	b.opens++
 	return &meteredFile{f, m, b}, nil
 }

@@ -86,6 +86,7 @@ type transaction struct {
 
 	undo      []func() error
 	staged    map[string]string   // the temporary name of each new file
+	linked    map[uint64]string   // the same, by Side.Shared
 	displaced []string            // temporary names of what was replaced or removed
 	passing   map[string]bool     // directories that come or go
 	dirModes  map[string]abi.Mode // set last, since they may forbid the work
@@ -94,7 +95,8 @@ type transaction struct {
 func newTransaction(o Overlay) *transaction {
 	return &transaction{
 		Overlay: o, lower: o.Lower(),
-		staged: make(map[string]string), passing: make(map[string]bool), dirModes: make(map[string]abi.Mode),
+		staged: make(map[string]string), linked: make(map[uint64]string),
+		passing: make(map[string]bool), dirModes: make(map[string]abi.Mode),
 	}
 }
 
@@ -162,6 +164,12 @@ func (t *transaction) chmod(name string, before, after abi.Mode) error {
 
 func (t *transaction) create(name string, side *layer.Side) error {
 	remove := func() error { return t.lower.Unlink(name) }
+	if side.Shared != 0 { // or a script could fill the disk with names for one big file
+		if first := t.linked[side.Shared]; first != "" {
+			return t.done(t.lower.Link(first, name), remove)
+		}
+		t.linked[side.Shared] = name
+	}
 	if side.Origin != "" && !side.Mode.IsSymlink() { // it only moved, so try not to copy it
 		st, err := t.lower.Lstat(side.Origin)
 		if err == nil && st.Mode == side.Mode && t.done(t.lower.Link(side.Origin, name), remove) == nil {
