@@ -49,7 +49,20 @@ func (s *Shell) Changes(ctx context.Context) (changes []vfs.Change, err error) {
 // A patch cannot hold empty directories, or permissions other than a file's being executable.
 // Changes that git would refuse, such as those within .git, are only named, in comments at the top.
 func (s *Shell) Patch(ctx context.Context, w io.Writer) error {
-	return s.betweenRuns(ctx, func() error { return s.tree.WritePatch(w) })
+	return s.betweenRuns(ctx, func() error { return s.tree.WritePatch(untilDone{ctx, w}) })
+}
+
+// untilDone is a writer that fails once its context has ended.
+type untilDone struct {
+	ctx context.Context
+	w   io.Writer
+}
+
+func (u untilDone) Write(b []byte) (int, error) {
+	if err := u.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return u.w.Write(b)
 }
 
 // Apply makes the changes in the mounts, and empties the overlay. Each file is replaced in one step.
