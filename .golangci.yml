@@ -36,6 +36,10 @@ linters:
         - name: var-declaration
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # Examples end on log.Fatal, as the standard library's do.
+      - path: example.*_test\.go
+        text: exitAfterDefer
 
 formatters:
   enable: [gofmt]
