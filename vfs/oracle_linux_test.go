@@ -77,7 +77,6 @@ func noFollowUnless(follow bool) int {
 	return unix.AT_SYMLINK_NOFOLLOW
 }
 
-//nolint:unconvert // the fields' types differ between architectures
 func linuxStat(st *unix.Stat_t) abi.Stat {
 	return abi.Stat{Ino: st.Ino, Mode: abi.Mode(st.Mode), Nlink: uint32(st.Nlink), Size: st.Size, Mtime: st.Mtim.Nano()}
 }
