@@ -18,7 +18,7 @@ func (c *Command) Declare(d *command.Decl) {
 	d.Flag("-q, --quiet", "no effect: there is no banner")
 	d.Flag("-i, --interactive, -s, --standard, -w, --warn, -c, --compile", "").Unsupported("leave it out")
 	d.Note("BC_LINE_LENGTH sets where long numbers wrap, and 0 turns that off. BC_ENV_ARGS is not read.")
-	d.Note("The functions of -l cut the true value at the scale, where GNU's may be off in the last digit.")
+	d.Note("The functions a, e, j and l cut the true value at the scale, where GNU's may be off in the last digit.")
 }
 
 // Run implements [command.Command].

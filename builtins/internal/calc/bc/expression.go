@@ -36,10 +36,17 @@ func precedence(tok token) int {
 type expression struct {
 	value func() number
 	// silent says that as a statement it prints nothing: it assigns, or calls a void function.
-	silent bool
+	silent, void bool
 }
 
-func (p *parser) expr() func() number { return p.binary(precOr).value }
+func (p *parser) expr() func() number { return p.valueOf(p.binary(precOr)) }
+
+func (p *parser) valueOf(x expression) func() number {
+	if x.void {
+		p.report("void expression used as a value")
+	}
+	return x.value
+}
 
 // binary reads an expression whose operators have at least the given precedence.
 func (p *parser) binary(least int) expression {
@@ -52,7 +59,7 @@ func (p *parser) binary(least int) expression {
 		if p.next(); prec != precPower {
 			prec++
 		}
-		x = expression{value: p.operation(op, x.value, p.binary(prec).value)}
+		x = expression{value: p.operation(op, p.valueOf(x), p.valueOf(p.binary(prec)))}
 	}
 	p.depth = depth
 	return x
@@ -82,11 +89,11 @@ func (p *parser) operand() expression {
 	case p.accept(aNumber):
 		value = p.constant(text)
 	case p.accept("-"):
-		x := p.binary(precNegate).value
+		x := p.valueOf(p.binary(precNegate))
 		p.emit(1)
 		value = func() number { return x().negated() }
 	case p.accept("!"):
-		x := p.binary(precCompare).value
+		x := p.valueOf(p.binary(precCompare))
 		p.emit(1)
 		value = func() number { return truth(x().isZero()) }
 	case p.accept("++") || p.accept("--"):
@@ -212,7 +219,7 @@ func (p *parser) element(name string) place {
 }
 
 func (p *parser) assignment(target place, op token) func() number {
-	m, right := p.m, p.binary(precAdd).value
+	m, right := p.m, p.valueOf(p.binary(precAdd))
 	if op == "=" {
 		at := p.emit(2)
 		return func() number {
@@ -252,11 +259,13 @@ func (p *parser) call(name string) expression {
 		args = append(args, p.callArgument())
 	}
 	m, called, passed := p.m, p.emit(2), p.emit(len(args))
+	p.emit(1)
 	known := m.functions[name]
 	if p.defining != nil && p.defining.name == name {
 		known = p.defining
 	}
-	return expression{silent: known != nil && known.void, value: func() number {
+	void := known != nil && known.void
+	return expression{silent: void, void: void, value: func() number {
 		values := make([]binding, len(args))
 		for i, arg := range args {
 			values[i] = arg()

@@ -9,23 +9,23 @@ func (m *machine) loadLibrary() {
 	m.scale = 20
 	define := func(name string, f func(x number, scale int) number) {
 		m.functions[name] = &function{name: name, params: []local{{name: "x"}}, body: func() flow {
-			m.result = f(*m.variable("x"), m.scale+guardDigits).at(m.scale)
+			m.result = f(*m.variable("x"), m.scale).at(m.scale)
 			return returning
 		}}
 	}
-	define("s", func(x number, scale int) number { return wave(x, 1, scale) })
-	define("c", func(x number, scale int) number { return wave(x, 0, scale) })
-	define("a", arctangent)
-	define("e", exponential)
+	define("s", sine)
+	define("c", cosine)
+	define("a", func(x number, scale int) number { return arctangent(x, scale+guardDigits) })
+	define("e", func(x number, scale int) number { return exponential(x, scale+guardDigits) })
 	define("l", func(x number, scale int) number {
 		if x.units.Sign() <= 0 { // GNU's stand-in for minus infinity
-			return integer(1).minus(integer(10).raised(m.scale))
+			return integer(1).minus(integer(10).raised(scale))
 		}
-		return logarithm(x, scale)
+		return logarithm(x, scale+guardDigits)
 	})
 	define("j", func(x number, scale int) number {
 		order, _ := m.variable("n").whole()
-		return bessel(order, x, scale)
+		return bessel(order, x, scale+guardDigits)
 	})
 	m.functions["j"].params = []local{{name: "n"}, {name: "x"}}
 }
@@ -58,13 +58,29 @@ func (x number) growth() int {
 	return n/2 + 1
 }
 
-// wave is the cosine for a first power of 0, and the sine for 1.
-func wave(x number, first, scale int) number {
-	if x.magnitude().compare(integer(7)) > 0 {
-		turn := arctangent(integer(1), scale+x.at(0).length()).times(integer(8))
-		x = x.minus(x.over(turn, 0).times(turn)).at(scale)
+func eighthTurn(scale int) number { return arctangent(integer(1), scale+guardDigits).at(scale) }
+
+// sine carries only as many digits as GNU's does, whose error shows in the result at a small scale.
+func sine(x number, scale int) number {
+	if x.units.Sign() < 0 {
+		return sine(x.negated(), scale).negated()
 	}
-	return series(x.raised(first), x.times(x).negated(), func(k int) int { return (2*k + first - 1) * (2*k + first) }, scale)
+	eighth := eighthTurn(scale*11/10 + 2)
+	halves := x.over(eighth, 0).plus(integer(2)).over(integer(4), 0)
+	if x = x.minus(halves.times(integer(4)).times(eighth)); halves.units.Bit(0) == 1 {
+		x = x.negated()
+	}
+	sum, factor := x, x.times(x).negated().at(x.scale)
+	for k, term := 3, x; !term.isZero(); k += 2 {
+		term = term.times(factor.over(integer(k*(k-1)), scale+2)).at(x.scale)
+		sum = sum.plus(term)
+	}
+	return sum.at(scale)
+}
+
+func cosine(x number, scale int) number {
+	scale = scale * 12 / 10
+	return sine(x.plus(eighthTurn(scale).times(integer(2))), scale)
 }
 
 func arctangent(x number, scale int) number {
