@@ -151,7 +151,7 @@ func (c *stat) printDirective(format string) (rest string, err error) {
 	if len(rest) > 1 && !c.ofMount && (rest[0] == 'H' || rest[0] == 'L') && (rest[1] == 'd' || rest[1] == 'r') {
 		verb = rest[:2]
 	}
-	if strings.HasSuffix(flags, ".") && strings.Contains("WXYZ", verb) {
+	if strings.HasSuffix(flags, ".") && strings.ContainsAny(verb, "WXYZ") {
 		flags += "9"
 	}
 	spec, _ := printf.ParseSpec(flags + "u")

@@ -50,11 +50,10 @@ func (c *env) Declare(d *command.Decl) {
 // stopAfterSplit holds back what follows -S TEXT, since the words of TEXT decide what it means.
 func (c *env) stopAfterSplit(args []string) []string {
 	for i := 0; i < len(args) && len(args[i]) > 1 && args[i][0] == '-' && args[i] != "--"; i++ {
-		option, attached := strings.TrimLeft(args[i][1:], "i0v"), false
+		option := strings.TrimLeft(args[i][1:], "i0v")
+		attached := len(option) > 1
 		if long, ok := strings.CutPrefix(args[i], "--"); ok {
 			option, _, attached = strings.Cut(strings.NewReplacer("sp", "S", "ch", "C").Replace(long), "=")
-		} else {
-			attached = len(option) > 1
 		}
 		if option != "" && strings.IndexByte("uCS", option[0]) >= 0 && !attached {
 			i++

@@ -47,7 +47,11 @@ func (r *rule) isValid() bool {
 	if !r.name() || r.rest != "" && r.rest[0] != ',' && !r.clock(24) {
 		return false
 	}
-	return r.rest == "" || r.change() && r.change() && r.rest == ""
+	if r.rest == "" {
+		return true
+	}
+	starts, ends := r.change(), r.change()
+	return starts && ends && r.rest == ""
 }
 
 func (r *rule) skip(prefix string) (found bool) {

@@ -93,14 +93,14 @@ func (c *find) parseDirective(format string) (s segment, size int, err error) {
 	}
 	size = len(format) - len(rest) + 1
 	switch verb := rest[:1]; {
-	case strings.Contains("{[(", verb):
+	case strings.ContainsAny(verb, "{[("):
 		return s, 0, errors.New("error: the format directive `%" + verb + "' is reserved for future use")
 	case verb == "B" || verb == "Z":
 		return s, 0, command.Unsupported("the directive %"+verb, "files have no time of birth or security context; %C is the time of the last change")
-	case strings.Contains(timeDirectives, verb) && len(rest) == 1:
+	case strings.ContainsAny(verb, timeDirectives) && len(rest) == 1:
 		c.p.Warn("warning: format directive `%" + verb + "' should be followed by another character")
 		return s, size, nil
-	case !strings.Contains(nameDirectives+statDirectives+timeDirectives, verb):
+	case !strings.ContainsAny(verb, nameDirectives+statDirectives+timeDirectives):
 		c.p.Warn("warning: unrecognized format directive `%" + verb + "'")
 		return s, size, nil
 	}

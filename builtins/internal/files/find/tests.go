@@ -109,7 +109,7 @@ func checkTypes(name, list string) error {
 	}
 	for i := 0; i < len(list); i += 2 {
 		switch letter := list[i : i+1]; {
-		case !strings.Contains("bcdflps", letter):
+		case !strings.ContainsAny(letter, "bcdflps"):
 			return errors.New("Unknown argument to " + name + ": " + letter)
 		case strings.Contains(list[:i], letter):
 			return errors.New("Duplicate file type '" + letter + "' in the argument list to " + name + ".")
