@@ -298,7 +298,11 @@ func isBareClass(body string) bool {
 
 func (p *posixParser) bracketItem(set *charSet, first bool) {
 	if p.syntax != Emacs && p.take("[:") {
-		class := namedSet(p.bracketName(":]"), true)
+		name := p.bracketName(":]")
+		if p.options.IgnoreCase && (name == "upper" || name == "lower") {
+			name = "alpha"
+		}
+		class := namedSet(name, true)
 		if class == nil {
 			p.fail(errClassName)
 			return

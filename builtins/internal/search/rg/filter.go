@@ -59,7 +59,10 @@ func (w *walker) prepareFilter() error {
 		if err := w.p.Access(name, abi.AccessRead); err != nil {
 			w.warn(describe(name, err))
 		}
-		w.filter.named = append(w.filter.named, w.readIgnoreFile(name))
+		if list := w.readIgnoreFile(name); list != nil {
+			list.Fold = false
+			w.filter.named = append(w.filter.named, list)
+		}
 	}
 	types, err := w.fileTypes()
 	for i, name := range slices.Concat(w.wantedTypes, w.unwantedTypes) {

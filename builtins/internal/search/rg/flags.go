@@ -91,7 +91,7 @@ func (c *rg) declareLayout(d *command.Decl) {
 	d.Flag("-o, --only-matching", "print each match in place of its line").On(&c.onlyMatching)
 	d.Flag("-r, --replace=TEXT", "print TEXT for each match, with $1 or $name for a group").String(&c.template).On(&c.replace)
 	d.Flag("--vimgrep", "print a line for each match, with its file, line and column").On(&c.vimgrep)
-	d.Flag("-p, --pretty", "short for --color=always --heading -n").On(&c.pretty)
+	d.Flag("-p, --pretty", "short for --heading -n, with colour if $TERM allows").On(&c.pretty)
 	d.Flag("-A, --after-context=NUM", "print NUM lines after each selected one").Func(number(&c.after)).Do(c.oneSided)
 	d.Flag("-B, --before-context=NUM", "print NUM lines before it").Func(number(&c.before)).Do(c.oneSided)
 	d.Flag("-C, --context=NUM", "print NUM lines on both sides").Func(number(&c.context)).Off(&c.passThrough).

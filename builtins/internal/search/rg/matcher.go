@@ -22,7 +22,8 @@ type matcher struct {
 	re         *regex.Regexp
 	terminator byte
 	// multiline says that the whole file is one text, in which matches may span lines.
-	multiline bool
+	multiline        bool
+	invert, replaces bool
 
 	spans, replacedSpans []span
 	groups               []int
@@ -56,7 +57,7 @@ func (c *rg) newMatcher(p *command.Proc) (*matcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &matcher{re: re, terminator: '\n', multiline: c.regex.Multiline && (perl || re.SpansLines())}
+	m := &matcher{re: re, terminator: '\n', invert: c.invert, replaces: c.replace, multiline: c.regex.Multiline && (perl || re.SpansLines())}
 	if c.regex.NulLines {
 		m.terminator = 0
 	}
@@ -116,7 +117,7 @@ func explain(fault *regex.Error, patterns []string) string {
 }
 
 // NextLine implements lines.Matcher for a multiline search. It joins the lines of matches that
-// touch.
+// touch, unless they are only to be left out.
 func (m *matcher) NextLine(b []byte, from int) (start, end int) {
 	start, end = -1, -1
 	for at := from; at < len(b); {
@@ -134,7 +135,9 @@ func (m *matcher) NextLine(b []byte, from int) (start, end int) {
 				end = len(b)
 			}
 		}
-		at = max(last, first+1)
+		if at = max(last, first+1); m.invert {
+			break
+		}
 	}
 	return start, end
 }
@@ -155,6 +158,9 @@ func (m *matcher) matches(l *lines.Line) []span {
 	m.spans = m.spans[:0]
 	text, base := m.subject(l)
 	limit := base + len(whole(l))
+	if m.replaces && !m.multiline {
+		limit = len(text) + 1 // The end of a last line that lacks its terminator counts only here.
+	}
 	for at, previous := base, -1; at < limit; {
 		start, end := m.re.Find(text, at)
 		if start < 0 || start >= limit {

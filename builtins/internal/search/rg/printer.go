@@ -48,11 +48,17 @@ func (w *printer) prepare(s *search) (err error) {
 	case s.regex.CRLF:
 		w.lineEnd = "\r\n"
 	}
-	if w.color > colorNever || w.color == colorAuto && w.pretty && !w.vimgrep {
+	if w.color > colorNever || w.color == colorAuto && w.pretty && !w.vimgrep && takesColor(s.p) {
 		w.palette, err = newPalette(w.colorSpecs)
 	}
 	w.needsMatches = w.palette.match != "" || w.showColumns || w.replace || w.vimgrep || w.onlyMatching
 	return err
+}
+
+func takesColor(p *command.Proc) bool {
+	_, refused := p.LookupEnv("NO_COLOR")
+	terminal, known := p.LookupEnv("TERM")
+	return known && terminal != "dumb" && !refused
 }
 
 func (w *printer) add(text string) { w.buf = append(w.buf, text...) }

@@ -202,6 +202,9 @@ func (s *search) searchFile(fd abi.FD, regular bool) {
 	}
 	if s.tallies {
 		f.elapsed, f.files, f.matchedFiles, f.bytesSearched = time.Since(start), 1, min(f.selected, 1), s.searcher.Searched()
+		if s.mapped && f.binaryAt != notBinary {
+			f.bytesSearched = f.binaryAt
+		}
 	}
 	s.finish()
 	if s.tallies && (s.report != reportJSON || f.begun) {
