@@ -36,7 +36,7 @@ var (
 	// guests run inside the sandbox.
 	guests = []string{"builtins/internal", "interp/internal/shell", "internal/guest"}
 	// tools are for development, and no part of the product.
-	tools = []string{"bench", "builtins/internal/generate", "builtins/internal/manual"}
+	tools = []string{"bench", "internal/cmd", "internal/gowasm", "builtins/internal/manual"}
 )
 
 func TestEachDependencyHasOneOwner(t *testing.T) {
