@@ -100,6 +100,11 @@ func (m *machine) storeNumber(p *place, c *cell, n float64) {
 	}
 }
 
+// addTo is the slow path of += and ++, for a cell that has no number yet.
+func (m *machine) addTo(p *place, c *cell, n float64) {
+	c.value = numberValue(m.convertIn(c, p.expr) + n)
+}
+
 func (c *compiler) assignment(x *syntax.Assignment) code {
 	if x.Op != syntax.Assign {
 		return c.update(x)
@@ -206,7 +211,7 @@ func (c *compiler) update(x *syntax.Assignment) code {
 			if v.kind == number {
 				v.n += operand
 			} else {
-				v.value = numberValue(m.convertIn(v, target.expr) + operand)
+				m.addTo(target, v, operand)
 			}
 			return onward
 		}
@@ -234,7 +239,7 @@ func (c *compiler) step(x *syntax.Step) code {
 			if v.kind == number {
 				v.n += by
 			} else {
-				v.value = numberValue(m.convertIn(v, target.expr) + by)
+				m.addTo(target, v, by)
 			}
 			return onward
 		}

@@ -45,7 +45,7 @@ func (c *awk) Declare(d *command.Decl) {
 	d.Flag("-l, --load=LIBRARY", "").Unsupported("write the function in awk")
 	d.Flag("-S, --sandbox, -L[LEVEL], --lint[=LEVEL]", "").Unsupported("leave it out")
 	d.Note("Left out: @include, @load, @namespace, SYMTAB, FUNCTAB, gettext, /inet files, the debugger and the profiler. " +
-		"Function calls nest up to 10,000 deep.")
+		"Function calls nest at most 10,000 deep, and less if they fill the stack first.")
 	d.Note("Bytes that are not UTF-8 count as one character each, pass through unchanged and draw no warning. " +
 		"After an empty match, gsub steps over a whole character, where gawk 5.2 splits it into bytes.")
 }

@@ -119,7 +119,8 @@ func (m *machine) changeCase(s string, toUpper bool) string {
 	if !m.bytewise {
 		ascii = asciiPrefix(s)
 	}
-	b := append(m.buf, s[:ascii]...)
+	b := m.buf
+	b = append(b, s[:ascii]...)
 	for i, copied := 0, b[mark:]; i < len(copied); i++ {
 		if copied[i]-first < 26 {
 			copied[i] ^= 'a' - 'A'

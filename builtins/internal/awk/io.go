@@ -37,14 +37,13 @@ func (c *compiler) line(args []syntax.Expr) func() {
 	return func() {
 		for i, value := range values {
 			v := value()
-			b := m.buf
 			if i > 0 {
-				b = appendShort(b, m.outputFieldSeparator)
+				m.buf = appendShort(m.buf, m.outputFieldSeparator)
 			}
 			if v.kind == number {
-				m.buf = m.appendNumber(b, v.n, m.outputFormat)
+				m.buf = m.appendNumber(m.buf, v.n, m.outputFormat)
 			} else {
-				m.buf = append(b, v.s...)
+				m.buf = append(m.buf, v.s...)
 			}
 		}
 		m.buf = appendShort(m.buf, m.outputRecordSeparator)

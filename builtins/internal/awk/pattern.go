@@ -174,7 +174,8 @@ func (m *machine) replace(s string, p *pattern, replacement string, occurrence i
 	if replaced == 0 {
 		return s, 0
 	}
-	m.buf = append(b, s[copied:]...)
+	b = append(b, s[copied:]...)
+	m.buf = b
 	return m.pop(mark), replaced
 }
 

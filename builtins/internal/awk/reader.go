@@ -1,6 +1,7 @@
 package awk
 
 import (
+	"runtime"
 	"strings"
 
 	"github.com/nacre-sh/nacre/internal/guest/command"
@@ -32,6 +33,11 @@ func (r *reader) fill() bool {
 	kept := min(r.pos, 1) // one byte that was read stays, so that "^" in RS matches only at the start
 	r.data, r.pos = r.data[r.pos-kept:]+string(chunk), kept
 	r.fills++
+	// A guest's collector cannot preempt. Without a turn here, a cycle that these blocks start would
+	// last for many of them, and every pointer written meanwhile would pay for it.
+	if len(chunk) == command.BufferSize {
+		runtime.Gosched()
+	}
 	return true
 }
 

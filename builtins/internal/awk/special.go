@@ -32,7 +32,7 @@ const (
 )
 
 func (m *machine) initSpecials(operands []string) {
-	m.fs, m.rs, m.fieldSplitter, m.splitsBy = " ", "\n", atBlanks{}, "FS"
+	m.fs, m.rs, m.fieldSplitter, m.splitsBy = " ", "\n", new(atBlanks), "FS"
 	m.outputFieldSeparator, m.outputRecordSeparator, m.subscriptSeparator = " ", "\n", "\x1c"
 	for _, c := range [...]*cell{&m.nr, &m.fnr, &m.matchStart, &m.argIndex} {
 		c.kind = number

@@ -14,7 +14,7 @@ func (s span) of(text string) string { return text[s.start:s.end] }
 // done is the offset at which a text has no more fields.
 const done = -1
 
-// splitter finds fields.
+// splitter finds fields. The common ones are pointers, which an interface calls with no wrapper.
 type splitter interface {
 	// split appends the fields from the given offset on, until there are at least want or no
 	// more. It returns the offset to go on from, or done.
@@ -25,15 +25,15 @@ type splitter interface {
 func (m *machine) separatedBy(fs string, paragraphs bool) splitter {
 	switch {
 	case fs == " ":
-		return atBlanks{}
+		return new(atBlanks)
 	case fs == "":
 		return atCharacters{}
 	case len(fs) > 1:
 		return atPattern{m.dynamicPattern(fs)}
 	case paragraphs:
-		return atBytes{fs[0], '\n'}
+		return &atBytes{fs[0], '\n'}
 	}
-	return atBytes{fs[0], fs[0]}
+	return &atBytes{fs[0], fs[0]}
 }
 
 // atBlanks splits at runs of blanks, and ignores those at the ends.
@@ -41,7 +41,7 @@ type atBlanks struct{}
 
 func isBlank(c byte) bool { return c <= ' ' && (c == ' ' || c == '\t' || c == '\n') }
 
-func (atBlanks) split(_ *machine, fields []span, text string, i, want int) ([]span, int) {
+func (*atBlanks) split(_ *machine, fields []span, text string, i, want int) ([]span, int) {
 	for len(fields) < want {
 		for uint(i) < uint(len(text)) && isBlank(text[i]) {
 			i++
@@ -61,7 +61,7 @@ func (atBlanks) split(_ *machine, fields []span, text string, i, want int) ([]sp
 // atBytes splits at either of two bytes.
 type atBytes struct{ a, b byte }
 
-func (s atBytes) split(_ *machine, fields []span, text string, i, want int) ([]span, int) {
+func (s *atBytes) split(_ *machine, fields []span, text string, i, want int) ([]span, int) {
 	if text == "" {
 		return fields, done
 	}

@@ -178,13 +178,11 @@ func (p *parser) patternAddress() (a address, err error) {
 		return a, err
 	}
 	var modifiers modifiers
-	for p.skipBlanks(); !p.posix; p.skipBlanks() {
-		if p.accept('I') {
+	for p.skipBlanks(); !p.posix && (p.peek() == 'I' || p.peek() == 'M'); p.skipBlanks() {
+		if p.next() == 'I' {
 			modifiers.ignoreCase = true
-		} else if p.accept('M') {
-			modifiers.multiline = true
 		} else {
-			break
+			modifiers.multiline = true
 		}
 	}
 	a.kind = atMatch
@@ -372,7 +370,9 @@ func (p *parser) textLines(in *instruction) error {
 	start := p.pos
 	p.continued = false
 	for p.peek() != endOfText && p.peek() != '\n' {
-		p.continued = p.next() == '\\' && p.next() == endOfText
+		if p.next() == '\\' {
+			p.continued = p.next() == endOfText
+		}
 	}
 	if in.text += p.text[start:p.pos]; p.continued {
 		in.text = in.text[:len(in.text)-1] + "\n"

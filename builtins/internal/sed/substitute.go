@@ -216,13 +216,13 @@ func (e *editor) appendReplacement(b []byte, pieces []piece, spans []int) []byte
 // after the original.
 func (e *editor) changeCase(b []byte, start int, whole, first letterCase) []byte {
 	end := len(b)
-	for i, size := start, 0; i < end; i += size {
+	for i := start; i < end; {
 		to := whole
 		if i == start && first != sameCase {
 			to = first
 		}
-		r := rune(b[i])
-		if size = 1; r >= utf8.RuneSelf && !e.bytewise {
+		r, size := rune(b[i]), 1
+		if r >= utf8.RuneSelf && !e.bytewise {
 			r, size = utf8.DecodeRune(b[i:end])
 		}
 		switch {
@@ -233,6 +233,7 @@ func (e *editor) changeCase(b []byte, start int, whole, first letterCase) []byte
 		default:
 			b = utf8.AppendRune(b, unicode.ToLower(r))
 		}
+		i += size
 	}
 	return append(b[:start], b[end:]...)
 }
