@@ -17,6 +17,7 @@ type Op uint32
 const (
 	opCount Op = iota
 	opIndex
+	opIndexByte
 	opIndexAny
 	opSplit
 	opGather
@@ -47,6 +48,14 @@ func Index(b, needle []byte) int {
 		return bytes.Index(b, needle)
 	}
 	return int(call(opIndex, 0, b, needle, nil))
+}
+
+// IndexByte returns the offset of the first c in b, or -1.
+func IndexByte(b []byte, c byte) int {
+	if len(b) < minIndex {
+		return bytes.IndexByte(b, c)
+	}
+	return int(call(opIndexByte, int64(c), b, nil, nil))
 }
 
 func call(op Op, x int64, a, b, c []byte) int64 {

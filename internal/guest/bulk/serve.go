@@ -27,6 +27,8 @@ func Serve(caller Caller, op Op, x int64, a, b, c []byte) int64 {
 		return count(caller, a, byte(x))
 	case opIndex:
 		return index(caller, a, b)
+	case opIndexByte:
+		return index(caller, a, []byte{byte(x)})
 	case opIndexAny:
 		return indexAny(caller, a, b)
 	case opSplit, opGather, opOrder:

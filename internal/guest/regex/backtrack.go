@@ -36,8 +36,9 @@ type job struct {
 
 // frame is a call of a group.
 type frame struct {
-	next int32
-	regs []int
+	entry, next int32
+	at          int
+	regs        []int
 }
 
 func newBacktracker(p *program) *backtracker {
@@ -132,6 +133,9 @@ func (t *backtracker) follow(pc int32, at int) int {
 				return -1
 			}
 			t.postpone(in.alt, at)
+			if body := &t.code[pc]; body.op == opSet && &t.code[body.next] == in {
+				at = t.race(in, &t.sets[body.arg].narrow, at)
+			}
 		case opAssert:
 			if !assertion(in.arg).holds(t.sideBefore(t.text, at), t.sideAfter(t.text, at)) {
 				return -1
@@ -173,6 +177,23 @@ func (t *backtracker) consume(in *instruction, at int) int {
 	return at + size
 }
 
+// race takes, without a call for each, the turns over ASCII of a greedy loop on one class, whose
+// split has just been passed. It returns the position at which it last passed the split, or -1.
+func (t *backtracker) race(split *instruction, set *byteSet, at int) int {
+	start, repeated := at, false
+	for text := t.text[:t.limit]; at < len(text) && text[at] < utf8.RuneSelf && set[text[at]>>6]>>(text[at]&63)&1 != 0; at++ {
+		if repeated = split.arg >= 0 && t.revisits(split.arg, at+1); repeated {
+			break
+		}
+	}
+	top := &t.jobs[len(t.jobs)-1]
+	top.at, top.more = at, top.more+int32(at-start)
+	if repeated {
+		return -1
+	}
+	return at
+}
+
 // revisits marks a split as taken at a position, and reports whether it already was.
 func (t *backtracker) revisits(split int32, at int) bool {
 	bit := uint((at-t.base)*t.splits + int(split))
@@ -210,7 +231,10 @@ func (t *backtracker) special(in *instruction, at int) (pc int32, next int) {
 	case nodeAtomic:
 		return in.next, t.once(in.alt, at, anywhere)
 	case nodeCall:
-		t.frames = append(t.frames, frame{next: in.next, regs: slices.Clone(t.regs)})
+		if t.loops(in.alt, at) {
+			return in.next, -1
+		}
+		t.frames = append(t.frames, frame{entry: in.alt, next: in.next, at: at, regs: slices.Clone(t.regs)})
 		t.set(t.slots, len(t.frames)-1)
 		return in.alt, at
 	case nodeSkip:
@@ -228,6 +252,16 @@ func (t *backtracker) special(in *instruction, at int) (pc int32, next int) {
 		return in.next, -1
 	}
 	return in.next, at
+}
+
+// loops reports whether a call of entry is already under way at this position, and so would never end.
+func (t *backtracker) loops(entry int32, at int) bool {
+	for i := t.regs[t.slots]; i >= 0 && t.frames[i].at == at; i = t.frames[i].regs[t.slots] {
+		if t.frames[i].entry == entry {
+			return true
+		}
+	}
+	return false
 }
 
 // leave returns from a called group, which leaves no mark on the registers.

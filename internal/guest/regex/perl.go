@@ -18,7 +18,8 @@ type perlFlags struct {
 type perlParser struct {
 	scanner
 	perlFlags
-	rust bool
+	rust    bool
+	looking int // the depth of look-around
 	// references are the nodes that name a group, which may come later in the pattern.
 	references []reference
 }
@@ -423,7 +424,9 @@ func (p *perlParser) lookAround(open int) *node {
 		n.kind = nodeBehind
 	}
 	n.negated = p.char() == '!'
+	p.looking++
 	branches := p.body(open, false)
+	p.looking--
 	n.subs = []*node{alternate(branches)}
 	if n.kind == nodeBehind {
 		n.min, n.max = n.subs[0].width()

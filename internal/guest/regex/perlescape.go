@@ -58,6 +58,9 @@ func (p *perlParser) pcreEscape() *node {
 	literal := func(text ...rune) *node { return &node{kind: nodeLiteral, text: text} }
 	switch {
 	case p.take("K"):
+		if p.looking > 0 {
+			p.fail(`\K is not allowed in lookarounds (but see PCRE2_EXTRA_ALLOW_LOOKAROUND_BSK)`)
+		}
 		return p.irregular(&node{kind: nodeKeep})
 	case p.take("G"):
 		return p.irregular(&node{kind: nodeResumed})

@@ -194,7 +194,7 @@ func (re *Regexp) NextLine(b []byte, from int) (start, end int) {
 			start--
 		}
 		end = len(b)
-		if n := bulk.Index(b[at:], []byte{terminator}); n >= 0 {
+		if n := bulk.IndexByte(b[at:], terminator); n >= 0 {
 			end = at + n
 		}
 		if sure <= end && sure >= 0 || re.confirm(b[start:end], 0) {

@@ -47,6 +47,10 @@ func (a *automaton) scan(b []byte, from int) int {
 			if flags&flagDead != 0 || a.kind == findAny {
 				break
 			}
+			// A pattern that ends in a loop stays in one state, and matches at every step.
+			for table, columns := a.table, &a.alphabet.columns; at+size < len(b) && table[int(row)+int(columns[b[at+size]])] == next; size++ {
+				end = at + size
+			}
 		}
 		at += size
 	}
@@ -103,7 +107,7 @@ func (a *automaton) scanLines(b []byte, from int) int {
 		case a.flags(-next)&flagMatched != 0:
 			return at
 		default:
-			n := bulk.Index(b[at:], []byte{terminator})
+			n := bulk.IndexByte(b[at:], terminator)
 			if n < 0 {
 				return -1
 			}

@@ -100,7 +100,8 @@ func (c *grep) Declare(d *command.Decl) {
 	d.Usage("[OPTION]... PATTERNS [FILE]...", "Print the lines of each FILE that match one of PATTERNS.")
 	d.Note("The status is 0 if a line was selected, 1 if none was, and 2 after an error.")
 	d.Note("-P has PCRE's look-around, back-references, \\K, atomic groups, conditionals and recursion. " +
-		"Of its verbs it has only (*SKIP) and (*FAIL). The run's time limit takes the place of its backtracking limit.")
+		"Of its verbs it has only (*SKIP) and (*FAIL). The run's time limit takes the place of its backtracking limit. " +
+		"\\S, \\W and \\D match characters beyond ASCII, which a fault in PCRE2 10.42 keeps GNU grep 3.8 from doing.")
 	d.FailureStatus(2)
 	d.UsageHint("Usage: grep [OPTION]... PATTERNS [FILE]...\n")
 	c.declareMatching(d)

@@ -135,7 +135,7 @@ func (s *search) scan() (count int64, hidden bool) {
 	beforeBinary := int64(unset)
 	for more := true; more; {
 		fresh := in.Fill()
-		if s.binary != binaryAsText && !s.regex.NulLines && bulk.Index(fresh, []byte{0}) >= 0 {
+		if s.binary != binaryAsText && !s.regex.NulLines && bulk.IndexByte(fresh, 0) >= 0 {
 			if s.binary == binaryNoMatch {
 				return 0, false
 			}

@@ -102,7 +102,7 @@ func (in *Input) readMore() {
 func (in *Input) Take() []byte {
 	block := in.buf[in.start:in.end]
 	if !in.ended {
-		if bulk.Index(block[in.searched:], []byte{in.terminator}) < 0 {
+		if bulk.IndexByte(block[in.searched:], in.terminator) < 0 {
 			in.searched = len(block)
 			return nil
 		}

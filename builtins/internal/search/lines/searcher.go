@@ -120,7 +120,7 @@ func (s *Searcher) passOn() {
 func (s *Searcher) wantsMore() bool { return s.Count < s.Limit && !s.stopped }
 
 func (s *Searcher) lineEnd(b []byte, start int) int {
-	if n := bulk.Index(b[start:], []byte{s.Terminator}); n >= 0 {
+	if n := bulk.IndexByte(b[start:], s.Terminator); n >= 0 {
 		return start + n
 	}
 	return len(b)

@@ -131,7 +131,7 @@ func (m *matcher) NextLine(b []byte, from int) (start, end int) {
 			break
 		}
 		if inside := max(first, last-1); inside > end {
-			if end = inside + bulk.Index(b[inside:], []byte{m.terminator}); end < inside {
+			if end = inside + bulk.IndexByte(b[inside:], m.terminator); end < inside {
 				end = len(b)
 			}
 		}

@@ -241,7 +241,7 @@ func (s *search) scan() {
 
 // noteNUL reports whether b, which is at offset in the file, holds a NUL.
 func (s *search) noteNUL(b []byte, offset int64) bool {
-	at := bulk.Index(b, []byte{0})
+	at := bulk.IndexByte(b, 0)
 	if at >= 0 && s.file.binaryAt == notBinary {
 		s.file.binaryAt = offset + int64(at)
 	}
