@@ -82,19 +82,19 @@ func (sh *shell) changeDir(target string, physical bool) error {
 	return nil
 }
 
+// logicalPath resolves target by its text, if each name that a ".." undoes is a directory's.
 func (sh *shell) logicalPath(target string) (string, bool) {
-	if !path.IsAbs(target) {
-		target = sh.dir + "/" + target
+	dir, unchecked := sh.dir, false
+	if path.IsAbs(target) {
+		dir = "/"
 	}
-	for i := 0; ; i += len("/..") {
-		n := strings.Index(target[i:], "/..")
-		if n < 0 {
-			return path.Clean(target), true
-		}
-		if i += n; !sh.isDir(path.Clean("/" + target[:i])) {
+	for name := range strings.SplitSeq(target, "/") {
+		if name == ".." && unchecked && !sh.isDir(dir) {
 			return "", false
 		}
+		dir, unchecked = path.Join(dir, name), unchecked || name != ".." && name != "."
 	}
+	return dir, true
 }
 
 func (sh *shell) setDir(dir string) {

@@ -227,7 +227,7 @@ func (d *declaration) edit(name string, existing *vars.Var) *vars.Var {
 	case d.global:
 		return d.vars.EditGlobal(name)
 	case !d.local:
-		if d.onlyMarks() && len(d.from.assignments) > 0 {
+		if d.add&(vars.Exported|vars.ReadOnly) != 0 && len(d.from.assignments) > 0 {
 			d.vars.Keep(name)
 		}
 		v := d.vars.Edit(name)
@@ -251,7 +251,9 @@ func (d *declaration) edit(name string, existing *vars.Var) *vars.Var {
 
 // localizeOptions is "local -".
 func (sh *shell) localizeOptions() {
-	if f := &sh.frames[len(sh.frames)-1]; f.options == nil && sh.inner == nil {
+	if sh.frames[len(sh.frames)-1].options == nil {
+		sh.frames = slices.Clone(sh.frames) // they may be a parent's
+		f := &sh.frames[len(sh.frames)-1]
 		f.options = new(sh.options)
 	}
 }

@@ -8,6 +8,7 @@ func builtinExit(c *call) int {
 	}
 	if status = c.exitOperand(status); c.flow == running {
 		c.exit(status)
+		c.exitCalled = c.subshells == 0
 	}
 	return status
 }

@@ -11,6 +11,9 @@ func builtinJobs(c *call) int {
 	if !ok {
 		return 2
 	}
+	if f.has('n') {
+		return c.unsupported("jobs -n", "use jobs or jobs -r")
+	}
 	chosen, status := c.chooseJobs(len(c.args) == 0)
 	var reported []*job
 	for _, j := range chosen {

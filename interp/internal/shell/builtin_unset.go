@@ -23,7 +23,9 @@ func builtinUnset(c *call) int {
 		case !valid:
 			status = c.badName(name)
 		case f.has('n'):
-			if c.vars.Get(name).Has(vars.NameRef) {
+			if v := c.vars.Get(name); v.Has(vars.ReadOnly) {
+				status = c.fail(name + ": cannot unset: readonly variable")
+			} else if v.Has(vars.NameRef) {
 				c.vars.Unset(name)
 			}
 		default:

@@ -157,9 +157,13 @@ func (sh *shell) collect(c *child, flags abi.WaitFlags) error {
 
 // reportSignal says that a signal ended a command in the foreground.
 func (sh *shell) reportSignal(c child) {
-	switch sig := c.status.Signal; sig {
-	case 0, abi.SIGINT, abi.SIGPIPE:
-	case abi.SIGTERM:
+	sig := c.status.Signal
+	if sig == 0 || sig == abi.SIGINT || sig == abi.SIGPIPE {
+		return
+	}
+	switch sh.takeSignals(); {
+	case sh.killedBy != 0: // along with its child
+	case sig == abi.SIGTERM:
 		sh.write(abi.Stderr, describeSignal(sig)+"\n")
 	default:
 		sh.Warn(padLeft(strconv.Itoa(int(c.pid)), 5) + " " + padRight(describeSignal(sig), 24) + sh.command.text())

@@ -100,6 +100,7 @@ func (sh *shell) callFunction(name string, f *function, args []string) int {
 		restoreTraps = sh.hideTraps()
 	}
 	sh.run(f.body)
+	sh.runExitTrapEarly()
 	if sh.endCall(); restoreTraps != nil {
 		restoreTraps()
 	}

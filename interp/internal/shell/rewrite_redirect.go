@@ -311,6 +311,9 @@ func (sh *shell) replaceFD(fd, from abi.FD) error {
 // restore undoes the redirections made since saved had the length mark.
 func (sh *shell) restore(mark int) {
 	if len(sh.saved) > mark {
+		if sh.invocation != 'c' || sh.subshells > 0 {
+			sh.runExitTrapEarly()
+		}
 		sh.undoRedirects(sh.saved[mark:])
 		sh.saved = sh.saved[:mark]
 	}

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -103,8 +104,9 @@ func (sh *shell) leaveSubshell(sub *subshell) {
 	sh.undoRedirects(sub.kept)
 	sh.restore(sub.mark)
 	sh.vars.Rollback()
+	var lost error
 	if sh.dir != sub.parent.dir {
-		_ = sh.k.Chdir(sub.parent.dir) // if it is gone, commands will say so
+		lost = sh.returnTo(sub.parent.dir)
 	}
 	if sh.umask != sub.parent.umask {
 		sh.k.Umask(sub.parent.umask)
@@ -116,5 +118,22 @@ func (sh *shell) leaveSubshell(sub *subshell) {
 	}
 	if sh.killedBy != 0 {
 		sh.flow = exiting
+	} else if lost != nil {
+		sh.Warn("cannot return to " + sh.dir + ": " + lost.Error())
+		sh.exit(1)
 	}
+}
+
+// returnTo goes back to the parent's directory. If that has been removed, another removed one
+// stands in for it, since relative names must not reach the subshell's directory.
+func (sh *shell) returnTo(dir string) error {
+	err := sh.k.Chdir(dir)
+	if err == nil {
+		return nil
+	}
+	standIn := abi.TempDir + "/.removed" + strconv.Itoa(int(sh.pid))
+	if sh.k.Mkdir(standIn, 0o700) == nil && sh.k.Chdir(standIn) == nil && sh.k.Rmdir(standIn) == nil {
+		return nil
+	}
+	return err
 }

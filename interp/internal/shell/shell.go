@@ -34,9 +34,10 @@ type process struct {
 	k          abi.Kernel
 	pid        abi.PID
 
-	flow   flow
-	levels int // the loops that break or continue has yet to leave
-	depth  int // of nested Runners
+	flow       flow
+	levels     int  // the loops that break or continue has yet to leave
+	exitCalled bool // the exit builtin is why flow is exiting
+	depth      int  // of nested Runners
 	// inner is the subshell that is running in this process, if any.
 	inner *subshell
 	// substituted says that a $( ) has run since the command in hand began.

@@ -175,7 +175,15 @@ func (sh *shell) runExitTrap() {
 	if sig := sh.killedBy; sh.traps.any() {
 		sh.killedBy = 0 // or the trap could wait for nothing
 		sh.runTrap(exitTrap)
-		sh.killedBy = cmp.Or(sig, sh.killedBy)
+		sh.killedBy, sh.traps.actions = cmp.Or(sig, sh.killedBy), without(sh.traps.actions, exitTrap)
+	}
+}
+
+// runExitTrapEarly is called before a function or a redirection is left. At an exit, and at any end
+// of a subshell, bash runs the EXIT trap from where it is, so that it sees local variables.
+func (sh *shell) runExitTrapEarly() {
+	if sh.flow == exiting && (sh.exitCalled || sh.subshells > 0) {
+		sh.runExitTrap()
 	}
 }
 

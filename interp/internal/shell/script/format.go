@@ -105,7 +105,7 @@ func (f *formatter) stmt(stmt *syntax.Stmt) {
 		f.write("! ")
 	}
 	if IsSimple(stmt) {
-		f.write(strings.Join(f.source.Words(stmt), " "))
+		f.simple(stmt)
 	} else {
 		f.compound(stmt)
 	}
@@ -115,6 +115,16 @@ func (f *formatter) stmt(stmt *syntax.Stmt) {
 		}
 		f.redirect(r)
 	}
+}
+
+func (f *formatter) simple(stmt *syntax.Stmt) {
+	words := f.source.Words(stmt)
+	for i, word := range words {
+		if n := strings.IndexAny(word, "=\"'$`"); n > 0 && strings.HasPrefix(word[n:], "=(") && strings.HasSuffix(word, ")") {
+			words[i] = word[:n+2] + strings.Join(Items(word[n+2:len(word)-1]), " ") + ")"
+		}
+	}
+	f.write(strings.Join(words, " "))
 }
 
 func (f *formatter) redirect(r *syntax.Redirect) {

@@ -16,13 +16,14 @@ func mendBuiltin(out []byte, text string, at int) bool {
 			return true
 		}
 	}
-	return false
+	maskLists(out, text, at) // a list before a command is a string to bash
+	return string(out[at:]) != text[at:]
 }
 
 // maskLists hides each name=(…) of the command at text[i], which no plain command may have.
 func maskLists(out []byte, text string, i int) {
 	for i < len(text) && !isBreak(text[i]) {
-		end := AssignmentEnd(text, i)
+		end := assignmentEnd(text, i)
 		if word := text[i:end]; strings.Contains(word, "=(") && strings.HasSuffix(word, ")") {
 			fill(out, i, end, '_')
 			out[i], out[end-1] = '\'', '\''

@@ -7,11 +7,11 @@ import "strings"
 // ((a) | b), which the parser takes for arithmetic.
 func mendExpansion(out []byte, text string, at int) bool {
 	for i := min(at, len(text)-1); i >= 0; i-- {
-		if opensSubshells(text, i) && Close(text, i+strings.IndexByte(text[i:], '(')) >= at {
+		if opensSubshells(text, i) && Close(text, i+strings.IndexByte(text[i:], '(')) >= at && isActive(text, i) {
 			return maskSubshells(out, text, i)
 		}
 		from, to := expansionAt(text, i)
-		if to < at || from == 0 {
+		if to < at || from == 0 || !isActive(text, i) {
 			continue
 		}
 		if maskExpansion(out, text, i, from, to); string(out[i:to]) != text[i:to] {
@@ -19,6 +19,17 @@ func mendExpansion(out []byte, text string, at int) bool {
 		}
 	}
 	return false
+}
+
+// isActive reports whether the parser would read an expansion at text[i], which it does not in
+// single quotes, a comment or a quoted here-document. It asks, by putting a fault there.
+func isActive(text string, i int) bool {
+	probe := "${.}"
+	if text[i] == '(' {
+		probe = "((*1))"
+	}
+	_, err := parse(text[:i] + probe)
+	return err != nil && faultOffset(err) >= i
 }
 
 // expansionAt returns the span inside the expansion that opens at text[i], or zeros.
@@ -30,10 +41,16 @@ func expansionAt(text string, i int) (from, to int) {
 		return i + 3, ArithmeticEnd(text, i+1)
 	case strings.HasPrefix(rest, "${"), strings.HasPrefix(rest, "$["):
 		return i + 2, Skip(text, i) - 1
-	case rest[0] == '`' && (strings.Count(text[:i], "`")-strings.Count(text[:i], "\\`"))%2 == 0:
+	case rest[0] == '`' && opensBackquotes(text, i):
 		return i + 1, Skip(text, i) - 1
 	}
 	return 0, 0
+}
+
+// opensBackquotes tells the first of a pair from the second, before which a pair is left open.
+func opensBackquotes(text string, i int) bool {
+	_, err := parse(text[:i] + "`")
+	return err != nil && faultOffset(err) == i
 }
 
 func maskExpansion(out []byte, text string, start, from, to int) {
@@ -46,8 +63,7 @@ func maskExpansion(out []byte, text string, start, from, to int) {
 		fill(out, start, Skip(text, start), ' ')
 		copy(out[start:], "$(")
 		out[Skip(text, start)-1] = ')'
-	case from == to:
-		copy(out[start:], "(: )")
+	case from == to: // (()) has no room for a mask
 	case strings.HasSuffix(strings.TrimRight(text[:start], " \t"), "for"):
 		fill(out, from, to, ' ')
 		copy(out[from:to], ";;")

@@ -128,7 +128,7 @@ func SkipCommands(text string, i int) int {
 		return end + 1
 	}
 	// Only the grammar can tell, and the parser stops at the first ) that it cannot place.
-	_, _, err := parseMended(text[i+1:])
+	_, _, err := parseMended(text[i+1:], true)
 	if fault, ok := errors.AsType[syntax.ParseError](err); ok {
 		if at := i + 1 + int(fault.Pos.Offset()); at < len(text) && text[at] == ')' {
 			return at + 1
@@ -140,15 +140,14 @@ func SkipCommands(text string, i int) int {
 	return -1
 }
 
+// mayHideParenthesis reports whether commands may hold a comment, a case or a here-document.
 func mayHideParenthesis(commands string) bool {
-	for i := 1; i >= 0 && i < len(commands); i = Skip(commands, i) {
-		rest := commands[i:]
-		if rest[0] == '#' && isBreak(commands[i-1]) || startsHereDocument(commands, i) ||
-			strings.HasPrefix(rest, "case") && isBreak(commands[i-1]) {
+	for i := 1; i < len(commands); i++ {
+		if isBreak(commands[i-1]) && (commands[i] == '#' || strings.HasPrefix(commands[i:], "case")) {
 			return true
 		}
 	}
-	return false
+	return strings.Count(commands, "<<") > strings.Count(commands, "<<<")
 }
 
 // isBreak reports whether c ends a word.
@@ -162,8 +161,4 @@ func WordEnd(text string, i int) int {
 		}
 	}
 	return i
-}
-
-func startsHereDocument(text string, i int) bool {
-	return strings.HasPrefix(text[i:], "<<") && !strings.HasPrefix(text[i:], "<<<") && text[i-1] != '<'
 }

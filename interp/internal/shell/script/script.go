@@ -2,7 +2,7 @@
 //
 // The tree gives the grammar, and words are read back from the text by their offsets. So where the
 // parser would refuse or alter what bash accepts, it is shown a copy of the same length with that
-// part masked. Each mend_*.go file holds one such mask.
+// part masked. Each mend_*.go file mends one fault.
 package script
 
 import (
@@ -31,9 +31,13 @@ func Parse(text string, firstLine int) *Source {
 		text = strings.ReplaceAll(text, "\x00", "")
 	}
 	s := &Source{Text: text, FirstLine: firstLine}
-	stmts, shown, err := parseMended(text)
+	stmts, shown, err := parseMended(text, false)
 	start := 0
+	regroup := mayDefineFunction(text)
 	for i, stmt := range stmts {
+		if regroup {
+			regroupFunctions(stmt)
+		}
 		if s.endsLine(stmt) || i == len(stmts)-1 && err == nil {
 			s.Lines, start = append(s.Lines, stmts[start:i+1]), i+1
 		}
@@ -70,14 +74,15 @@ func skipBlanks(text string, i int) int {
 const maxMends = 1000
 
 // parseMended returns the statements before any error, and the text that the parser last saw.
-func parseMended(text string) (stmts []*syntax.Stmt, shown string, err error) {
+// With enclosed, a stray ) is the end that the caller looks for, and no fault to mend.
+func parseMended(text string, enclosed bool) (stmts []*syntax.Stmt, shown string, err error) {
 	shown = maskDelimiters(maskBytes(text))
 	for range maxMends {
 		if stmts, err = parse(shown); err == nil {
 			break
 		}
-		mended := []byte(shown)
-		if !mend(mended, shown, min(faultOffset(err), len(shown))) || string(mended) == shown {
+		mended, at := []byte(shown), min(faultOffset(err), len(shown))
+		if enclosed && strings.HasPrefix(shown[at:], ")") || !mend(mended, shown, at) || string(mended) == shown {
 			break
 		}
 		shown = string(mended)
@@ -88,7 +93,7 @@ func parseMended(text string) (stmts []*syntax.Stmt, shown string, err error) {
 // mend masks what made the parser fail at an offset of text, if bash would have accepted it.
 func mend(out []byte, text string, at int) bool {
 	return mendExpansion(out, text, at) || mendSubscript(out, text, at) ||
-		mendBuiltin(out, text, at) || mendNegation(out, text, at)
+		mendNegation(out, text, at) || mendBuiltin(out, text, at)
 }
 
 func fill(out []byte, from, to int, with byte) {

@@ -31,7 +31,7 @@ func (s *Source) Words(stmt *syntax.Stmt) []string {
 			i = next
 			continue
 		}
-		next := max(AssignmentEnd(s.Text, i), i+1)
+		next := max(assignmentEnd(s.Text, i), i+1)
 		words, i = append(words, s.Text[i:next]), next
 	}
 	return words
@@ -56,7 +56,7 @@ func (s *Source) wordSpan(stmt *syntax.Stmt) (start, end int) {
 		return Offset(cmd.Pos()), WordEnd(s.Text, Offset(cmd.End()))
 	}
 	// The parser's own end of an assignment is short after += or a subscript.
-	return Offset(stmt.Cmd.Pos()), AssignmentEnd(s.Text, Offset(last.Pos()))
+	return Offset(stmt.Cmd.Pos()), assignmentEnd(s.Text, Offset(last.Pos()))
 }
 
 func (s *Source) skipRedirect(stmt *syntax.Stmt, i int) int {
@@ -68,9 +68,9 @@ func (s *Source) skipRedirect(stmt *syntax.Stmt, i int) int {
 	return i
 }
 
-// AssignmentEnd is WordEnd for a word that may hold a subscript with blanks, a list in
+// assignmentEnd is WordEnd for a word that may hold a subscript with blanks, a list in
 // parentheses, an extended pattern or a process substitution.
-func AssignmentEnd(text string, i int) int {
+func assignmentEnd(text string, i int) int {
 	if open := subscriptStart(text, i); open >= 0 {
 		if end := Close(text, open); end >= 0 && startsValue(text[end+1:]) {
 			i = end + 1
@@ -98,8 +98,8 @@ func AssignmentEnd(text string, i int) int {
 
 // listEnd returns the offset after the ) that closes a list of words, or -1.
 func listEnd(text string, open int) int {
-	for i := open + 1; ; i = max(AssignmentEnd(text, i), i+1) {
-		if i = SkipSpace(text, i); i == len(text) {
+	for i := open + 1; ; i = max(assignmentEnd(text, i), i+1) {
+		if i = skipSpace(text, i); i == len(text) {
 			return -1
 		}
 		for text[i] == '|' && i+1 < len(text) {
@@ -111,8 +111,17 @@ func listEnd(text string, open int) int {
 	}
 }
 
-// SkipSpace skips blanks, newlines and comments.
-func SkipSpace(text string, i int) int {
+// Items returns the words between the parentheses of name=(…).
+func Items(list string) (words []string) {
+	for i := skipSpace(list, 0); i < len(list); {
+		end := max(assignmentEnd(list, i), i+1)
+		words, i = append(words, list[i:end]), skipSpace(list, end)
+	}
+	return words
+}
+
+// skipSpace skips blanks, newlines and comments.
+func skipSpace(text string, i int) int {
 	for i = skipBlanks(text, i); i < len(text); i = skipBlanks(text, i+1) {
 		if text[i] == '#' {
 			n := strings.IndexByte(text[i:], '\n')

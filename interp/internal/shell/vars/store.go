@@ -144,22 +144,27 @@ func (s *Store) Names() []string {
 	return names
 }
 
-// Environ returns the exported variables as NAME=value. The caller must not change the list.
+// Environ returns the exported variables as NAME=value, in bash's order: by scope from the
+// innermost, and then by bucket in its hash table. The caller must not change the list.
 func (s *Store) Environ() []string {
 	if s.environ != nil {
 		return s.environ
 	}
-	list := make([]string, 0, len(s.table))
+	order := make([]ranked, 0, len(s.table))
 	for name, v := range s.table {
 		for v != nil && (!v.Set || !v.Has(Exported)) {
 			v = v.outer
 		}
-		if v != nil && !v.Has(AnyArray) {
-			list = append(list, name+"="+v.Value)
+		if v == nil || v.Has(AnyArray) {
+			continue
 		}
+		bucket := hash(name) % firstBuckets
+		if v.scope > 0 {
+			bucket %= 4
+		}
+		order = append(order, ranked{name + "=" + v.Value, uint64(^uint32(v.scope))<<32 | uint64(bucket)})
 	}
-	slices.Sort(list)
-	s.environ = slices.Clip(list)
+	s.environ = sortByRank(order)
 	return s.environ
 }
 

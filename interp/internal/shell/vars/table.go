@@ -54,20 +54,30 @@ func (t *Table) add(key, value string) {
 }
 
 func (t *Table) keys() []string {
-	type ranked struct {
-		key  string
-		rank uint64
-	}
 	order := make([]ranked, 0, len(t.entries))
 	for key, e := range t.entries {
 		order = append(order, ranked{key, uint64(hash(key)&(t.buckets-1))<<32 | uint64(^e.added)})
 	}
-	slices.SortFunc(order, func(a, b ranked) int { return cmp.Compare(a.rank, b.rank) })
-	keys := make([]string, len(order))
+	return sortByRank(order)
+}
+
+type ranked struct {
+	text string
+	rank uint64
+}
+
+func sortByRank(order []ranked) []string {
+	slices.SortFunc(order, func(a, b ranked) int {
+		if a.rank == b.rank {
+			return cmp.Compare(b.text, a.text)
+		}
+		return cmp.Compare(a.rank, b.rank)
+	})
+	texts := make([]string, len(order))
 	for i := range order {
-		keys[i] = order[i].key
+		texts[i] = order[i].text
 	}
-	return keys
+	return texts
 }
 
 func (t *Table) values() []string {

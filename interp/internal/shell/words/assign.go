@@ -63,11 +63,9 @@ func (a *Assignment) CompileList(text string) bool {
 	if len(text) < 2 || text[0] != '(' || text[len(text)-1] != ')' {
 		return false
 	}
-	a.IsList, text = true, text[1:len(text)-1]
-	for i := script.SkipSpace(text, 0); i < len(text); {
-		end := max(script.AssignmentEnd(text, i), i+1)
-		a.items = append(a.items, compileItem(text[i:end]))
-		i = script.SkipSpace(text, end)
+	a.IsList = true
+	for _, word := range script.Items(text[1 : len(text)-1]) {
+		a.items = append(a.items, compileItem(word))
 	}
 	return true
 }

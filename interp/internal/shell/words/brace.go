@@ -16,7 +16,7 @@ type braces struct {
 // findBraces returns the first brace expression at or after text[from].
 func findBraces(text string, from int) braces {
 	for i := from; i >= 0 && i < len(text); i = skipForBraces(text, i) {
-		if text[i] != '{' {
+		if text[i] != '{' || i == 0 && strings.HasPrefix(text, "{}") {
 			continue
 		}
 		b := matchBraces(text, i)
@@ -46,7 +46,7 @@ func matchBraces(text string, open int) braces {
 			depth++
 		case c == '}' && depth > 0:
 			depth--
-		case c == '}':
+		case c == '}' && (len(b.commas) > 0 || strings.Contains(text[open:i-1], "..")):
 			b.close = i
 			return b
 		case c == ',' && depth == 0:

@@ -177,9 +177,11 @@ func (x *Expander) expand(b *builder, w *Word, operand bool) {
 		case x.err != nil:
 			return
 		case p.inSubscript:
-			inner := Word{parts: []part{*p}}
-			inner.parts[0].inSubscript = false
-			b.addQuoted(escapeAny(x.String(&inner), "[]$`\\\"'~"))
+			b.addQuoted(escapeAny(x.alone(*p), "[]$`\\\"'~"))
+		case p.besideList:
+			if text := x.alone(*p); text != "" {
+				b.addQuoted(text)
+			}
 		case p.kind == parameterPart:
 			x.parameter(b, p.parameter, p.quoted)
 		case p.kind == literalPart && !p.quoted && !operand:
@@ -188,6 +190,12 @@ func (x *Expander) expand(b *builder, w *Word, operand bool) {
 			b.add(x.scalarPart(p), p.quoted || p.kind == tildePart)
 		}
 	}
+}
+
+// alone expands a part as if it were all of a word.
+func (x *Expander) alone(p part) string {
+	p.inSubscript, p.besideList = false, false
+	return x.String(&Word{parts: []part{p}})
 }
 
 func (x *Expander) scalarPart(p *part) string {

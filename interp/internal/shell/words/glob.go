@@ -74,6 +74,9 @@ func (g *globber) parse(text string, flags pattern.Flags) (wild bool) {
 	for text := range strings.SplitSeq(text, "/") {
 		p := g.x.compilePattern(text, flags)
 		if name, plain := p.Literal(); plain {
+			if wild && g.segments[len(g.segments)-1] == (segment{}) { // slashes merge after a wildcard
+				g.segments = g.segments[:len(g.segments)-1]
+			}
 			g.segments = append(g.segments, segment{name: name})
 			continue
 		}

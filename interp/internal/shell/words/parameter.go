@@ -10,8 +10,9 @@ import (
 
 // parameter is a compiled ${…}.
 type parameter struct {
-	ref  Ref // whose name may be a number or a special character
-	form form
+	ref   Ref // whose name may be a number or a special character
+	form  form
+	short bool // written without braces
 
 	// operator is the first character after the name and any colon, or 0. A slice has ':'.
 	operator byte
@@ -60,6 +61,11 @@ func parseParameter(text string, where context) *parameter {
 		p.form = badForm
 	}
 	return p
+}
+
+// isSeparateList reports whether p is $@, ${a[@]} or the like.
+func (p *parameter) isSeparateList() bool {
+	return p.form != lengthForm && (p.ref.Name == "@" || p.ref.subscript != nil && p.ref.subscript.text == "@")
 }
 
 // leadingParameter is leadingRef for a name that may also be a number or a special character.
@@ -234,7 +240,7 @@ func (p *parameter) describe() string {
 	if p.form == indirectForm {
 		return "!" + p.ref.String()
 	}
-	if p.ref.Name[0] < 'A' && p.operator != '?' {
+	if p.short {
 		return "$" + p.ref.Name
 	}
 	return p.ref.String()
@@ -265,7 +271,7 @@ func (x *Expander) parameter(b *builder, p *parameter, quoted bool) {
 		if !v.set && !v.isList {
 			x.unbound(p.describe())
 		}
-		if p.operator != 0 && x.err == nil {
+		if p.operator != 0 && x.err == nil && (v.set || v.isList || p.operator == '@') {
 			x.operate(p, &v)
 		}
 	}

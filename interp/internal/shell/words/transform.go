@@ -17,7 +17,7 @@ func (x *Expander) transform(letter byte, v *value) {
 		v.each(func(string) string { return attributes(v.variable) })
 	case letter == 'A':
 		describeAssignment(v)
-	case letter == 'K' && wholeArray:
+	case letter == 'K' && wholeArray && v.set:
 		pairs := v.variable.Keys()
 		for i, key := range pairs {
 			pairs[i] = quoteKey(key) + " " + doubleQuote(v.list[i])

@@ -6,6 +6,7 @@
 package words
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/nacre-sh/nacre/interp/internal/shell/script"
@@ -42,9 +43,11 @@ type part struct {
 	quoted bool
 	// inSubscript marks an expansion between the brackets of an arithmetic expression.
 	inSubscript bool
-	text        string
-	parameter   *parameter
-	expression  *Word
+	// besideList marks an expansion in the same quotes as $@. If empty, it makes no field.
+	besideList bool
+	text       string
+	parameter  *parameter
+	expression *Word
 }
 
 // context is where a word stands, which decides what its quotes and backslashes mean.
@@ -107,7 +110,11 @@ func isPlain(text string) bool {
 
 func compile(text string, where context) Word {
 	var l lexer
-	l.scan(text, where)
+	if strings.Contains(text, "\\\n") && !strings.ContainsAny(text, "'(") && !strings.Contains(text, `\\`) {
+		l.scan(strings.ReplaceAll(text, "\\\n", ""), where) // a line may break even within a name
+	} else {
+		l.scan(text, where)
+	}
 	w := Word{Text: text, parts: l.parts}
 	if len(l.parts) == 1 && l.parts[0].kind == literalPart && (where >= document || l.parts[0].quoted && isInert(l.parts[0].text)) {
 		w.parts, w.value = nil, l.parts[0].text
@@ -178,7 +185,7 @@ func (l *lexer) opens(text string, i int, where context) bool {
 		return where <= assigned && strings.HasPrefix(text[i+1:], "(")
 	case '~':
 		return where <= assigned && i == 0 ||
-			where == assigned && (text[i-1] == ':' || text[i-1] == '=' && vars.IsName(text[:i-1]))
+			where == assigned && (text[i-1] == ':' && !strings.HasSuffix(text[:i], `\:`) || text[i-1] == '=' && vars.IsName(text[:i-1]))
 	case '[':
 		l.brackets++
 	case ']':
@@ -214,9 +221,20 @@ func (l *lexer) construct(text string, i int, where context) int {
 	case where == arithmetic || where == quotedOperand:
 		l.scan(inner, where)
 	default:
+		first := len(l.parts)
 		l.scan(inner, doubleQuoted)
+		markBesideList(l.parts[first:])
 	}
 	return end
+}
+
+func markBesideList(parts []part) {
+	isList := func(p part) bool { return p.kind == parameterPart && p.parameter.isSeparateList() }
+	if len(parts) > 1 && slices.ContainsFunc(parts, isList) {
+		for i := range parts {
+			parts[i].besideList = !isList(parts[i])
+		}
+	}
 }
 
 func (l *lexer) add(p part, where context) {
@@ -279,7 +297,7 @@ func (l *lexer) dollar(text string, i int, where context) int {
 	switch {
 	case rest == "":
 	case isSpecialParameter(rest[0]) || isDigit(rest[0]):
-		l.add(part{kind: parameterPart, parameter: parseParameter(rest[:1], where)}, where)
+		l.add(part{kind: parameterPart, parameter: &parameter{ref: Ref{Name: rest[:1]}, short: true}}, where)
 		return i + 2
 	case rest[0] == '{' || rest[0] == '(' || rest[0] == '[':
 		return l.bracketed(text, i, where)
