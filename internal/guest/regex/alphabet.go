@@ -103,9 +103,9 @@ func (a *alphabet) wideClass(r rune) int {
 
 // describe returns all that the program can learn about r.
 func (a *alphabet) describe(r rune) []byte {
-	s := append(a.signature[:0], 0)
+	s := a.signature[:0]
 	if a.prog.assertions {
-		s[0] = byte(a.prog.sideOf(r))
+		s = append(s, byte(a.prog.sideOf(r)))
 	}
 	for _, set := range a.prog.sets {
 		s = append(s, 0)

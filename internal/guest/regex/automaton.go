@@ -217,7 +217,8 @@ func (a *automaton) closeGroup(start int) int {
 // run takes one thread over r, and reports whether it can match before r. If ordered, the paths
 // that rank below such a match are dropped.
 func (a *automaton) run(pc int32, r rune, before, after side, ordered bool) (matched bool) {
-	stack := append(a.stack[:0], pc)
+	stack := a.stack[:0]
+	stack = append(stack, pc)
 	for len(stack) > 0 {
 		pc, stack = stack[len(stack)-1], stack[:len(stack)-1]
 		if a.seen[pc] == a.stepNumber {

@@ -127,12 +127,13 @@ func (p *perlParser) branch() *node {
 // skipSpace steps over the blanks and comments of (?x).
 func (p *perlParser) skipSpace() {
 	for p.spaced && !p.done() {
-		if p.take("#") {
+		switch {
+		case p.take("#"):
 			comment, _, _ := strings.Cut(p.rest(), "\n")
 			p.at += len(comment)
-		} else if strings.IndexByte(" \t\n\r\f\v", p.pattern[p.at]) >= 0 {
+		case strings.IndexByte(" \t\n\r\f\v", p.pattern[p.at]) >= 0:
 			p.at++
-		} else {
+		default:
 			return
 		}
 	}

@@ -251,8 +251,9 @@ func (c *compiler) linkCalls() {
 		return
 	}
 	entries := make([]int32, c.groups+1)
-	for i := 0; i < len(c.calls); i++ { // A subroutine may add calls.
-		pc := c.calls[i]
+	for len(c.calls) > 0 { // A subroutine may add calls.
+		pc := c.calls[0]
+		c.calls = c.calls[1:]
 		group := c.nodes[c.code[pc].arg].group
 		if entries[group] == 0 {
 			entries[group] = c.node(c.root.findGroup(group), c.emit(opReturn, 0, 0))

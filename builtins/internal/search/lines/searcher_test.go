@@ -14,7 +14,7 @@ import (
 type recorder []string
 
 func (r *recorder) Print(l *Line) Verdict {
-	*r = append(*r, fmt.Sprint(l.Number, l.Offset, l.Selected, l.Follows, l.Text()))
+	*r = append(*r, fmt.Sprint(l.Number, l.Offset, l.Selected, l.Follows, string(l.Text())))
 	return Printed
 }
 

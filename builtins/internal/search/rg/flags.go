@@ -175,7 +175,7 @@ func (c *rg) dropEqualsSigns(args []string) []string {
 		switch arg := args[i]; {
 		case arg == "-e" || arg == "--regexp" || arg == "-r" || arg == "--replace":
 			i++
-		case len(arg) > 3 && arg[0] == '-' && arg[2] == '=' && strings.Contains("ABCEMTefgjmrt", arg[1:2]):
+		case len(arg) > 3 && arg[0] == '-' && arg[2] == '=' && strings.ContainsAny(arg[1:2], "ABCEMTefgjmrt"):
 			args[i] = arg[:2] + arg[3:]
 		}
 	}
@@ -195,7 +195,7 @@ func number(n *int64) func(string) error {
 
 func size(n *int64) func(string) error {
 	return func(value string) (err error) {
-		if suffix := strings.TrimLeft(value, "0123456789"); suffix == value || len(suffix) > 1 || !strings.Contains("KMG", suffix) {
+		if suffix := strings.TrimLeft(value, "0123456789"); suffix == value || !slices.Contains([]string{"", "K", "M", "G"}, suffix) {
 			return errors.New("invalid size " + command.QuoteValue(value) + ": it must be digits, then K, M, G or nothing")
 		}
 		*n, err = command.ParseSize(value, "size")

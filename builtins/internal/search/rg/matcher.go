@@ -191,8 +191,9 @@ func (m *matcher) replace(l *lines.Line, matches []span, template string) ([]byt
 		out = m.expand(out, template, text)
 		spans, done = append(spans, span{start, len(out)}), match.end
 	}
-	m.replaced, m.replacedSpans = append(out, whole(l)[done:]...), spans
-	return m.replaced, spans
+	out = append(out, whole(l)[done:]...)
+	m.replaced, m.replacedSpans = out, spans
+	return out, spans
 }
 
 // expand appends template, with the text of the groups for $1, $name and ${name}.

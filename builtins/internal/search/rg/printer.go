@@ -180,7 +180,8 @@ func (w *printer) addLines(at place, text []byte, matches []span) {
 		at.column = matches[0].start + 1
 	}
 	var parts []span
-	for start, end := 0, 0; start < len(text); start, at.number = end, at.number+1 {
+	var end int
+	for start := 0; start < len(text); start, at.number = end, at.number+1 {
 		if end = start + bytes.IndexByte(text[start:], w.terminator) + 1; end == start {
 			end = len(text)
 		}
