@@ -19,6 +19,7 @@ const (
 	opIndex
 	opIndexByte
 	opIndexAny
+	opFillNULs
 	opSplit
 	opGather
 	opOrder
@@ -57,6 +58,9 @@ func IndexByte(b []byte, c byte) int {
 	}
 	return int(call(opIndexByte, int64(c), b, nil, nil))
 }
+
+// FillNULs turns each NUL in b into c.
+func FillNULs(b []byte, c byte) { call(opFillNULs, int64(c), b, nil, nil) }
 
 func call(op Op, x int64, a, b, c []byte) int64 {
 	result := cross(op, x, pointer(a), uint32(len(a)), pointer(b), uint32(len(b)), pointer(c), uint32(len(c)))

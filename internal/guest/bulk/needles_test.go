@@ -31,6 +31,16 @@ func TestIndexAnyFindsTheFirstNeedle(t *testing.T) {
 	})
 }
 
+func TestFillNULsChangesNothingElse(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		b := rapid.SliceOfN(rapid.SampledFrom([]byte{0, 1, 0x7f, 0x80, 0xff}), 0, 40).Draw(t, "bytes")
+		want := strings.ReplaceAll(string(b), "\x00", "\n")
+		if FillNULs(b, '\n'); string(b) != want {
+			t.Fatalf("got %q, want %q", b, want)
+		}
+	})
+}
+
 func TestServeSurvivesAnyNeedles(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		small := rapid.SliceOf(rapid.ByteRange(0, 4))

@@ -4,6 +4,7 @@ package bulk
 
 import (
 	"bytes"
+	"encoding/binary"
 	"slices"
 	"unsafe"
 )
@@ -29,6 +30,9 @@ func Serve(caller Caller, op Op, x int64, a, b, c []byte) int64 {
 		return index(caller, a, b)
 	case opIndexByte:
 		return index(caller, a, []byte{byte(x)})
+	case opFillNULs:
+		fillNULs(caller, a, byte(x))
+		return 0
 	case opIndexAny:
 		return indexAny(caller, a, b)
 	case opSplit, opGather, opOrder:
@@ -57,6 +61,23 @@ func index(caller Caller, b, needle []byte) int64 {
 		}
 	}
 	return -1
+}
+
+func fillNULs(caller Caller, b []byte, c byte) {
+	const lows = 0x7f7f7f7f7f7f7f7f
+	for slice := range slices.Chunk(b, sliceSize) {
+		caller.Checkpoint()
+		for ; len(slice) >= 8; slice = slice[8:] {
+			word := binary.LittleEndian.Uint64(slice)
+			nuls := ^(word&lows + lows | word | lows) >> 7 // 1 in each byte that is 0
+			binary.LittleEndian.PutUint64(slice, word|nuls*uint64(c))
+		}
+		for i := range slice {
+			if slice[i] == 0 {
+				slice[i] = c
+			}
+		}
+	}
 }
 
 // unlimited is the Caller of a native build.

@@ -151,13 +151,7 @@ func (in *Input) Drain() {
 }
 
 // BreakAtNULs turns each NUL into a newline, as both tools do in a binary file to keep lines short.
-func BreakAtNULs(b []byte) {
-	for i, c := range b {
-		if c == 0 {
-			b[i] = '\n'
-		}
-	}
-}
+func BreakAtNULs(b []byte) { bulk.FillNULs(b, '\n') }
 
 // ReadAll returns the lines of a file of patterns, where "-" is standard input.
 func ReadAll(p *command.Proc, name string) ([]string, error) {
