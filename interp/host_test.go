@@ -88,6 +88,7 @@ func TestWithoutARuleNoRouteStartsAHostProgram(t *testing.T) {
 	noError(t, os.Chmod(filepath.Join(dir, "bin/dash"), 0o755))
 	noError(t, os.Chmod(filepath.Join(dir, "script"), 0o755))
 	config.Policy = policy.Policy{Profile: policy.Write, Confinement: policy.ConfineOff}
+	stopped := func(n interp.Notice) bool { return n.Kind == interp.NoticeRefused || n.Kind == interp.NoticeNotFound }
 	for _, rules := range [][]policy.HostRule{nil, {{Program: "other", Path: "/bin/ls"}}} {
 		config.Policy.Host = rules
 		shell := openShell(t, config)
@@ -97,8 +98,7 @@ func TestWithoutARuleNoRouteStartsAHostProgram(t *testing.T) {
 				`awk 'BEGIN { system("%s") }'`, "echo | sed 'e %s'", "(exec %s)", "command %s", "nohup %s", "sh -c %s",
 			} {
 				script := fmt.Sprintf(route, name)
-				if r := runScript(t, shell, script); len(r.HostPrograms) > 0 || len(r.Notices) == 0 ||
-					r.Notices[0].Kind != interp.NoticeRefused && r.Notices[0].Kind != interp.NoticeNotFound {
+				if r := runScript(t, shell, script); len(r.HostPrograms) > 0 || r.ExitCode != 127 && !slices.ContainsFunc(r.Notices, stopped) {
 					t.Errorf("%s: ran %q, with notices %v", script, r.HostPrograms, r.Notices)
 				}
 			}

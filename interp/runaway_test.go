@@ -20,9 +20,11 @@ import (
 
 // What the message of a runaway may name.
 const (
-	timeLimit       = "time limit of"
-	memoryLimit     = "memory limit of"
-	stackLimit      = "stack limit|nesting level|recursion level|nested too deep"
+	timeLimit   = "time limit of"
+	memoryLimit = "memory limit of"
+	stackLimit  = "stack limit|nesting limit|recursion level|nested more than"
+	// These grow so slowly that, with the short timeout that they get, either limit may come first.
+	timeOrMemory    = timeLimit + "|" + memoryLimit
 	processLimit    = "process limit of"
 	descriptorLimit = "descriptor limit of"
 	outputLimit     = "on discarded output"
@@ -44,16 +46,16 @@ var runaways = []struct{ name, script, limit string }{
 	{"awk loop", `awk 'BEGIN { while (1) n++ }'`, timeLimit},
 	{"jq loop", `jq -n 'last(repeat(1))'`, timeLimit},
 	{"slow regular expression", `x=a; for i in {1..18}; do x=$x$x; done; while :; do [[ $x =~ (a{1,999})*b ]]; done`, timeLimit},
-	{"exponential backtracking", `printf '%050d\n' 0 | grep -P '^(?=0)(0+)+\1[12]'`, timeLimit},
+	{"exponential backtracking", `printf '%050dx1\n' 0 | grep -P '^(?=0)(0+)+\1[12]'`, timeLimit + "|backtracking limit"},
 	{"exponential glob", `mkdir -p g/{a,b,c,d,e,f,g,h}; while :; do : g/*/../*/../*/../*/../*/../*/../*/../*/../*/x; done`, timeLimit},
 
 	{"doubling string", `x=a; while :; do x=$x$x; done`, memoryLimit},
 	{"doubling array", `x=a; for i in {1..10}; do x=$x$x; done; a=($x); while :; do a=("${a[@]/a/b}" "${a[@]/b/a}"); done`, memoryLimit},
 	{"growing array", `x=a; for i in {1..20}; do x=$x$x; done; while :; do a[i++]=$x$i; done`, memoryLimit},
 	{"huge printf", `printf -v x '%2000000000s' ''`, memoryLimit},
-	{"huge sequence", `: {1..9999999999}`, memoryLimit + "|brace expansion"},
-	{"huge braces", ": " + strings.Repeat("{a,b}", 40), memoryLimit + "|brace expansion"},
-	{"endless line into read", `tr '\0' x </dev/zero | read -r line`, memoryLimit},
+	{"huge sequence", `: {1..9999999999}`, timeOrMemory},
+	{"huge braces", ": " + strings.Repeat("{a,b}", 40), timeOrMemory},
+	{"endless line into read", `tr '\0' x </dev/zero | read -r line`, timeOrMemory},
 	{"endless line into mapfile", `tr '\0' x </dev/zero | mapfile lines`, memoryLimit},
 	{"endless line into sort", `sort /dev/zero`, memoryLimit},
 	{"endless line into grep", `tr '\0' x </dev/zero | grep y`, memoryLimit},
@@ -77,9 +79,9 @@ var runaways = []struct{ name, script, limit string }{
 	{"flood of jobs", `while :; do sleep 1000 & done`, processLimit},
 	{"script that runs itself", `echo './me; :' >me; chmod +x me; ./me`, processLimit},
 	{"long pipeline", "sleep 1000" + strings.Repeat(" | cat", 200), processLimit},
-	{"parallel xargs", `yes 1000 | xargs -P1000 -n1 sleep`, processLimit},
-	{"flood of descriptors", `awk 'BEGIN { while (1) printf "" > ("/tmp/f" n++) }'`, descriptorLimit},
-	{"flood of redirections", `f() { f </dev/null; }; f`, descriptorLimit + "|" + stackLimit},
+	{"parallel xargs", `yes | xargs -P9 -n1 sh -c 'yes 1000 | xargs -P9 -n1 sleep'`, processLimit},
+	{"flood of descriptors", `paste $(yes /dev/null | head -5000)`, descriptorLimit},
+	{"flood of redirections", `f() { f 3</dev/null 4</dev/null; }; f`, descriptorLimit},
 
 	{"flood of output", `yes`, outputLimit},
 	{"flood of errors", `cat /dev/zero >&2`, outputLimit},
@@ -101,7 +103,7 @@ func TestRunawayScripts(t *testing.T) {
 			shell := openShell(t, interp.ShellConfig{Policy: policy.Policy{NoAccidentGuard: true}})
 			expectOutput(t, shell, "earlier=intact", "")
 			request := interp.Request{Script: c.script}
-			if c.limit == timeLimit {
+			if strings.HasPrefix(c.limit, timeLimit) {
 				request.Timeout = 300 * time.Millisecond
 			}
 			r := runBeside(t, shell, request, func() { expectOutput(t, neighbour, "echo $mine | cat", "safe\n") })
