@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/pprof"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,7 +27,7 @@ type options struct {
 
 func main() {
 	var o options
-	flag.StringVar(&o.groups, "group", "calls,bulk,loops", "the groups of workloads to run, with commas between")
+	flag.StringVar(&o.groups, "group", "calls,bulk,loops,host", "the groups of workloads to run, with commas between")
 	flag.StringVar(&o.only, "only", "", "run only the workload of this name")
 	flag.StringVar(&o.tree, "tree", "", "keep the input in this directory, and reuse it (default: a temporary one)")
 	flag.StringVar(&o.cpuProfile, "cpuprofile", "", "write a profile of the host process to this file")
@@ -39,7 +40,9 @@ func main() {
 }
 
 func run(ctx context.Context, o options) error {
-	groups, err := selectGroups(strings.Split(o.groups, ","), o.only)
+	names := strings.Split(o.groups, ",")
+	withHost := slices.Contains(names, hostGroup) && o.only == ""
+	groups, err := selectGroups(slices.DeleteFunc(names, func(name string) bool { return name == hostGroup }), o.only)
 	if err != nil {
 		return err
 	}
@@ -75,6 +78,13 @@ func run(ctx context.Context, o options) error {
 			return err
 		}
 		allRight = printTable(os.Stdout, g.name, rows) && allRight
+	}
+	if withHost {
+		right, err := measureHost(ctx, os.Stdout, engine, tree, o.budget)
+		if err != nil {
+			return err
+		}
+		allRight = allRight && right
 	}
 	if !allRight {
 		return errors.New("an output differed from bash's")

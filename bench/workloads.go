@@ -30,14 +30,14 @@ func selectGroups(names []string, only string) ([]group, error) {
 	for _, name := range names {
 		workloads, ok := all[name]
 		if !ok {
-			return nil, fmt.Errorf("no group is named %q: use calls, bulk or loops", name)
+			return nil, fmt.Errorf("no group is named %q: use calls, bulk, loops or host", name)
 		}
 		workloads = slices.DeleteFunc(slices.Clone(workloads), func(w workload) bool { return only != "" && w.Name != only })
 		if len(workloads) > 0 {
 			groups = append(groups, group{name, groupDirs[name], workloads})
 		}
 	}
-	if len(groups) == 0 {
+	if len(groups) == 0 && only != "" {
 		return nil, fmt.Errorf("no workload is named %q: see bench/workloads.json", only)
 	}
 	return groups, nil

@@ -46,7 +46,7 @@ var runaways = []struct{ name, script, limit string }{
 	{"awk loop", `awk 'BEGIN { while (1) n++ }'`, timeLimit},
 	{"jq loop", `jq -n 'last(repeat(1))'`, timeLimit},
 	{"slow regular expression", `x=a; for i in {1..18}; do x=$x$x; done; while :; do [[ $x =~ (a{1,999})*b ]]; done`, timeLimit},
-	{"exponential backtracking", `printf '%050dx1\n' 0 | grep -P '^(?=0)(0+)+\1[12]'`, timeLimit + "|backtracking limit"},
+	{"exponential backtracking", `printf '%050dx1\n' 0 | grep -P '^(?=0)(0+)+\1[12]'`, timeLimit},
 	{"exponential glob", `mkdir -p g/{a,b,c,d,e,f,g,h}; while :; do : g/*/../*/../*/../*/../*/../*/../*/../*/../*/x; done`, timeLimit},
 
 	{"doubling string", `x=a; while :; do x=$x$x; done`, memoryLimit},
