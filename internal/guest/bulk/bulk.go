@@ -24,6 +24,10 @@ const (
 	opGather
 	opOrder
 	opTranslate
+	opHash
+	opCRC32
+	opCRCPOSIX
+	opInflate
 )
 
 // Invalid is the result of an operation whose arguments break its contract.

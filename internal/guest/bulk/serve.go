@@ -39,6 +39,14 @@ func Serve(caller Caller, op Op, x int64, a, b, c []byte) int64 {
 		return serveSpans(caller, op, x, a, b, c)
 	case opTranslate:
 		return translate(caller, a, b, c, int(x))
+	case opHash:
+		return digest(caller, uint64(x), a, b, c)
+	case opCRC32:
+		return crcIEEE(caller, uint32(x), a)
+	case opCRCPOSIX:
+		return crcPOSIX(caller, uint32(x), a)
+	case opInflate:
+		return inflate(caller, a, b)
 	}
 	return Invalid
 }
