@@ -134,7 +134,7 @@ func (t *table) arrange() error {
 	}
 	err := t.each(t.first, add)
 	others := slices.DeleteFunc(t.columns, func(c *tableColumn) bool { return c.hidden || slices.Contains(order, c) })
-	t.columns = append(order, others...)
+	t.columns = slices.Concat(order, others)
 	return err
 }
 

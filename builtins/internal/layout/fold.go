@@ -56,7 +56,7 @@ func (c *fold) breakLine(out *command.Writer, line []byte) (rest []byte, column 
 	}
 	out.Write(line[:end])
 	out.WriteByte('\n')
-	rest = append(line[:0], line[end:]...)
+	rest = line[:copy(line, line[end:])]
 	for _, x := range rest {
 		column = c.after(column, x)
 	}

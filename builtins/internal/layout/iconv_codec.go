@@ -232,12 +232,11 @@ func (c *codec) decodeUnits(b []byte) (r rune, size int) {
 
 // encode appends r, and reports whether the encoding has it.
 func (c *codec) encode(b []byte, r rune) ([]byte, bool) {
-	x, ok := byte(r), false
+	x, ok := byte(r), r < utf8.RuneSelf
 	switch c.kind {
 	case kindUTF8:
 		return utf8.AppendRune(b, r), true
 	case kindASCII:
-		ok = r < utf8.RuneSelf
 	case kindTable, kindISOTable:
 		x, ok = c.code(r)
 	default:

@@ -69,7 +69,7 @@ func modernJoin(args []string) []string {
 	for i := 0; i < len(args) && args[i] != "--"; i++ {
 		if arg := args[i]; len(arg) < 2 || arg[0] != '-' {
 			operands = append(operands, i)
-		} else if len(arg) == 2 && strings.Contains("12jaovet", arg[1:]) {
+		} else if len(arg) == 2 && strings.IndexByte("12jaovet", arg[1]) >= 0 {
 			i++
 		}
 	}

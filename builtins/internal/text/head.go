@@ -10,23 +10,17 @@ import (
 
 // head prints the start of each input.
 type head struct {
-	n              int64
-	bytes, allBut  bool
-	quiet, verbose bool
-	delimiter      byte
+	excerpt
+	allBut bool
 }
 
 func (c *head) Declare(d *command.Decl) {
-	c.n, c.delimiter = 10, '\n'
 	d.Usage("[OPTION]... [FILE]...", "Print the first 10 lines of each FILE.")
 	d.Rewrite(modernHead)
-	d.InputErrors("cannot open %s for reading", "error reading %s")
 	d.Flag("-n, --lines=[-]NUM, -NUM", "print the first NUM lines, or with - all but the last NUM").
 		Func(c.setCount("number of lines")).Off(&c.bytes)
 	d.Flag("-c, --bytes=[-]NUM", "the same in bytes").Func(c.setCount("number of bytes")).On(&c.bytes)
-	d.Flag("-q, --quiet, --silent", "never print file names").On(&c.quiet).Off(&c.verbose)
-	d.Flag("-v, --verbose", "always print file names").On(&c.verbose).Off(&c.quiet)
-	command.Set(d.Flag("-z, --zero-terminated", "lines end with NUL"), &c.delimiter, 0)
+	c.excerpt.declare(d)
 }
 
 // modernHead spells out a first argument such as -5c or -2k.
@@ -64,9 +58,8 @@ func (c *head) setCount(what string) func(string) error {
 }
 
 func (c *head) Run(p *command.Proc) error {
-	titles := titles{wanted: c.verbose || len(p.Args) > 1 && !c.quiet}
 	for in := range p.Inputs() {
-		titles.print(p.Out, in.Name)
+		c.printTitle(p, in.Name)
 		switch {
 		case c.allBut:
 			c.withoutEnd(p.Out, in)
@@ -104,21 +97,4 @@ func (c *head) withoutEnd(out *command.Writer, in *command.Reader) {
 			held, count = held[end:], c.n
 		}
 	}
-}
-
-// titles prints the "==> name <==" lines that set the inputs of head and tail apart.
-type titles struct{ wanted, printed bool }
-
-func (t *titles) print(out *command.Writer, name string) {
-	if !t.wanted {
-		return
-	}
-	if t.printed {
-		out.WriteByte('\n')
-	}
-	if name == "-" {
-		name = "standard input"
-	}
-	out.WriteString("==> " + name + " <==\n")
-	t.printed = true
 }

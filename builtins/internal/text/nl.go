@@ -55,7 +55,7 @@ func (c *nl) Declare(d *command.Decl) {
 
 func (s *nlStyle) setter(section string) func(string) error {
 	return func(text string) error {
-		if text == "" || !strings.Contains("atnp", text[:1]) {
+		if text == "" || strings.IndexByte("atnp", text[0]) < 0 {
 			return command.Usagef("invalid %s numbering style: %s", section, command.QuoteValue(text))
 		}
 		s.text = text

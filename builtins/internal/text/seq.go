@@ -51,7 +51,7 @@ func guardNegativeNumber(args []string) []string {
 			return slices.Concat(args[:i], []string{"--"}, args[i:])
 		}
 		if short := strings.TrimLeft(arg[1:], "w"); short == "f" || short == "s" ||
-			strings.HasPrefix("--format", arg) || strings.HasPrefix("--separator", arg) {
+			arg[1] == '-' && !strings.HasPrefix(arg, "--e") && !strings.Contains(arg, "=") {
 			i++ // over the value
 		}
 	}

@@ -73,7 +73,7 @@ func (c *sort) Declare(d *command.Decl) {
 func modernSort(args []string) []string {
 	for i := 0; i < len(args) && args[i] != "--"; i++ {
 		field, offset, rules, ok := parseOldPosition(args[i], "+")
-		if !ok || i > 0 && len(args[i-1]) == 2 && args[i-1][0] == '-' && strings.Contains("koStT", args[i-1][1:]) {
+		if !ok || i > 0 && len(args[i-1]) == 2 && args[i-1][0] == '-' && strings.IndexByte("koStT", args[i-1][1]) >= 0 {
 			continue
 		}
 		key, end := "-k"+strconv.Itoa(field+1)+"."+strconv.Itoa(offset+1)+rules, i+1

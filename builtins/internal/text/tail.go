@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"strings"
-	"time"
 
 	"github.com/nacre-sh/nacre/builtins/internal/ascii"
 	"github.com/nacre-sh/nacre/internal/guest/bulk"
@@ -14,25 +13,18 @@ import (
 
 // tail prints the end of each input.
 type tail struct {
-	n                int64
-	bytes, fromStart bool
-	quiet, verbose   bool
-	delimiter        byte
-	titles           titles
+	excerpt
 	follower
+	fromStart bool
 }
 
 func (c *tail) Declare(d *command.Decl) {
-	c.n, c.delimiter, c.interval = 10, '\n', 20*time.Millisecond
 	d.Usage("[OPTION]... [FILE]...", "Print the last 10 lines of each FILE.")
 	d.Rewrite(modernTail)
-	d.InputErrors("cannot open %s for reading", "error reading %s")
 	d.Flag("-n, --lines=[+]NUM, -NUM", "print the last NUM lines, or with + start at line NUM").
 		Func(c.setCount("number of lines")).Off(&c.bytes)
 	d.Flag("-c, --bytes=[+]NUM", "the same in bytes").Func(c.setCount("number of bytes")).On(&c.bytes)
-	d.Flag("-q, --quiet, --silent", "never print file names").On(&c.quiet).Off(&c.verbose)
-	d.Flag("-v, --verbose", "always print file names").On(&c.verbose).Off(&c.quiet)
-	command.Set(d.Flag("-z, --zero-terminated", "lines end with NUL"), &c.delimiter, 0)
+	c.excerpt.declare(d)
 	c.follower.declare(d)
 	d.Note("Following polls the files, every 0.02 seconds unless -s says otherwise. " +
 		"-NUM may stand anywhere among the arguments, and with any number of files.")
@@ -84,7 +76,6 @@ func (c *tail) setCount(what string) func(string) error {
 }
 
 func (c *tail) Run(p *command.Proc) error {
-	c.titles.wanted = c.verbose || len(p.Args) > 1 && !c.quiet
 	if c.follow {
 		return c.followInputs(p)
 	}
@@ -98,7 +89,7 @@ func (c *tail) Run(p *command.Proc) error {
 		return nil
 	}
 	for in := range p.Inputs() {
-		c.titles.print(p.Out, in.Name)
+		c.printTitle(p, in.Name)
 		if err := c.printEnd(p, in); err != nil {
 			return err
 		}

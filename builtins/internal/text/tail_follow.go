@@ -27,6 +27,7 @@ type followed struct {
 }
 
 func (c *follower) declare(d *command.Decl) {
+	c.interval = 20 * time.Millisecond
 	d.Flag("-f, --follow[=HOW]", "go on printing what is added to the descriptor (the default) or the name").
 		On(&c.follow).Func(c.setFollow)
 	d.Flag("-F", "the same as --follow=name --retry").On(&c.follow).On(&c.byName).On(&c.retry)
@@ -112,7 +113,7 @@ func (c *tail) start(p *command.Proc, f *followed) error {
 
 func (c *tail) announce(p *command.Proc, f *followed) {
 	if c.current != f {
-		c.titles.print(p.Out, f.name)
+		c.printTitle(p, f.name)
 		c.current = f
 	}
 }

@@ -123,7 +123,8 @@ func trEscape(text string, warn func(string)) (c byte, n int) {
 }
 
 func parseTrSet(operand string, warn func(string)) (s trSet, err error) {
-	for t, n := unescapeTrSet(operand, warn), 0; t.text != ""; t = t.from(n) {
+	var n int
+	for t := unescapeTrSet(operand, warn); t.text != ""; t = t.from(n) {
 		s.endsWithClass = false
 		switch n, err = s.addBracket(t); {
 		case err != nil:
