@@ -1,6 +1,10 @@
 package postlink
 
-import "github.com/nacre-sh/nacre/internal/bundle"
+import (
+	"maps"
+
+	"github.com/nacre-sh/nacre/internal/bundle"
+)
 
 // wazero checks the bounds of every load and store, unless it has checked the very same base value
 // with at least as high an offset. Go's code defeats that: it computes a new base for each access.
@@ -17,61 +21,99 @@ type base struct {
 	checkedIn    *node
 }
 
+// holder is where a pointer is kept: an i64 local, or a word of the frame.
+type holder struct {
+	inFrame bool
+	at      int64
+}
+
 // addresser lowers a graph's own instructions, and shares out its bases.
 type addresser struct {
 	m           *module
 	body        *body
 	frame, zero base
-	bias        int64           // from localSP, which is below the frame and a return address, to the entry's
-	shadows     map[int64]int64 // the i32 local for each i64 one
+	bias        int64            // from localSP, which is below the frame and a return address, to the entry's
+	shadows     map[holder]int64 // the i32 local for each
+	// Whether the function takes the address of a variable, and of an argument.
+	variablesEscape, argumentsEscape bool
 }
 
 // tidy simplifies the code within each node.
-func (g *graph) tidy(m *module, b *body) {
+func (g *graph) tidy(m *module, b *body, r routines) {
 	a := &addresser{
-		m: m, body: b, bias: g.frameSize + addressSize, shadows: map[int64]int64{},
+		m: m, body: b, bias: g.frameSize + addressSize, shadows: map[holder]int64{},
 		frame: base{local: localSP}, zero: base{local: b.newLocal(typeI32)},
 	}
-	p := &peephole{body: b}
-	bases := make([][]*base, len(g.nodes))
-	for i, n := range g.all() {
+	p := &peephole{body: b, routines: r}
+	for _, n := range g.all() {
 		p.code = make([]instr, 0, len(n.code))
 		for _, in := range n.code {
 			p.add(in)
 		}
 		n.code = p.code
+		a.findEscapes(n.code)
+	}
+	bases := make([][]*base, len(g.nodes))
+	for i, n := range g.all() {
 		bases[i] = a.assignBases(n.code)
 	}
 	for i, n := range g.all() {
 		n.code = a.lower(n, bases[i])
 	}
 	g.prologue = a.frame.check()
+	if a.zero.uses > 1 {
+		g.prologue = append(g.prologue, a.zero.check()...)
+	}
 }
 
-// assignBases returns the base of each instruction that gives an address, and moves what else
-// there is in that address to the offset of its load or store.
+func (a *addresser) findEscapes(code []instr) {
+	for _, in := range code {
+		if in.op == opFrame64 {
+			a.variablesEscape = a.variablesEscape || in.a <= 0
+			a.argumentsEscape = a.argumentsEscape || in.a >= 0 || in.a+a.bias <= addressSize // the stack pointer itself
+		}
+	}
+}
+
+// holderOf says where the pointer came from, if instruction i makes an address of one.
+func holderOf(code []instr, i int) (holder, bool) {
+	if code[i].op == opI32Wrap && i >= 2 && code[i-1].op == opI64Load && code[i-2].op == opFrame {
+		return holder{inFrame: true, at: code[i-2].a + code[i-1].a}, true
+	}
+	return holder{at: code[i].a}, code[i].op == opPointer
+}
+
+// operand is a value on the stack: which instruction gave it, and its base if it is a pointer.
+type operand struct {
+	from    int
+	pointer *base
+}
+
+// assignBases returns the base of each instruction that gives an address.
 func (a *addresser) assignBases(code []instr) []*base {
 	bases := make([]*base, len(code))
-	pointers := map[int64]*base{} // by local, since it was last set
+	pointers := map[holder]*base{} // since each last changed
 	var stack []operand
-	for i := range code {
-		in, result := &code[i], operand{from: i}
-		switch in.op {
-		case opLocalSet:
-			delete(pointers, in.a)
-		case opPointer:
-			if pointers[in.a] == nil {
-				pointers[in.a] = new(base)
+	for i, in := range code {
+		result := operand{from: i}
+		if h, ok := holderOf(code, i); ok {
+			if pointers[h] == nil {
+				pointers[h] = new(base)
 			}
-			result.pointer = pointers[in.a]
+			result.pointer = pointers[h]
 		}
-		pops, pushes := a.m.arity(*in)
+		pops, pushes := a.m.arity(in)
 		if pops > len(stack) {
 			refuse("an instruction lacks operands")
 		}
+		var address instr
 		if in.op.accessSize() > 0 {
-			address := stack[len(stack)-pops]
-			bases[address.from] = a.share(code[address.from], address.pointer, in)
+			first := stack[len(stack)-pops]
+			address = code[first.from]
+			bases[first.from] = a.share(address, first.pointer, in)
+		}
+		if pushes == 0 || in.op == opCall || in.op == opCallIndirect {
+			maps.DeleteFunc(pointers, func(h holder, _ *base) bool { return a.mayChange(in, address, h) })
 		}
 		stack = stack[:len(stack)-pops]
 		for range pushes {
@@ -81,26 +123,48 @@ func (a *addresser) assignBases(code []instr) []*base {
 	return bases
 }
 
-// operand is a value on the stack: which instruction gave it, and its base if it is a pointer.
-type operand struct {
-	from    int
-	pointer *base
+// mayChange reports whether a statement may change what h holds. A store comes with its address.
+func (a *addresser) mayChange(in, address instr, h holder) bool {
+	switch size := in.op.accessSize(); {
+	case !h.inFrame:
+		return in.op == opLocalSet && in.a == h.at
+	case size == 0:
+		return in.op == opCall || in.op == opCallIndirect || in.op == opMemoryFill
+	case address.op == opFrame:
+		return address.a+in.a < h.at+8 && h.at < address.a+in.a+size
+	case address.op == opLocalGet: // the destination of an inlined copy, which can be anywhere
+		return true
+	case h.at < 0:
+		return a.variablesEscape
+	}
+	return a.argumentsEscape
 }
 
-func (a *addresser) share(address instr, pointer *base, access *instr) *base {
-	b, size := pointer, access.op.accessSize()
-	switch {
-	case address.op == opFrame && address.a+a.bias >= 0 && address.a+access.a < slack:
-		b = &a.frame
-		access.a += address.a + a.bias
-	case address.op == opI32Const && address.a >= 0 && address.a+access.a+size <= a.m.memory.min*bundle.PageSize:
-		b = &a.zero
-		access.a += address.a
-	case address.op != opPointer || access.a+size > slack:
+// displacement is how far an address lies from its base.
+func (a *addresser) displacement(address instr) int64 {
+	switch address.op {
+	case opFrame:
+		return address.a + a.bias
+	case opI32Const:
+		return address.a
+	}
+	return 0
+}
+
+func (a *addresser) share(address instr, pointer *base, access instr) *base {
+	b, limit := pointer, int64(slack)
+	switch address.op {
+	case opFrame:
+		b, limit = &a.frame, a.bias+slack
+	case opI32Const:
+		b, limit = &a.zero, a.m.memory.min*bundle.PageSize
+	}
+	reach := a.displacement(address) + access.a + access.op.accessSize()
+	if b == nil || a.displacement(address) < 0 || reach > limit {
 		return nil
 	}
 	b.uses++
-	b.reach = max(b.reach, access.a+size)
+	b.reach = max(b.reach, reach)
 	return b
 }
 
@@ -113,37 +177,72 @@ func (b *base) check() []instr {
 
 func (a *addresser) lower(n *node, bases []*base) []instr {
 	code := make([]instr, 0, len(n.code)+len(n.code)/2)
+	// Where paths meet, wazero gives a local's value a new name unless it is set to itself at once.
+	for _, b := range []*base{&a.frame, &a.zero} {
+		if b.uses > 1 {
+			code = append(code, get(b.local), set(b.local))
+		}
+	}
+	var displacements []int64 // of the operands on the stack
 	for i, in := range n.code {
+		pops, pushes := a.m.arity(in)
+		if in.op.accessSize() > 0 {
+			in.a += displacements[len(displacements)-pops]
+		}
+		var displacement int64
 		switch b := bases[i]; {
-		case b != nil && (in.op != opPointer || b.uses > 1):
-			if b.checkedIn != n {
-				if in.op == opPointer {
-					b.local = a.shadow(in.a)
-					code = append(code, get(in.a), op(opI32Wrap), set(b.local))
-				}
-				code, b.checkedIn = append(code, b.check()...), n
-			}
-			code = append(code, get(b.local))
-		case in.op == opPointer:
-			code = append(code, get(in.a), op(opI32Wrap))
-		case in.op == opFrame && in.a+a.bias == 0:
-			code = append(code, get(localSP))
-		case in.op == opFrame:
-			code = append(code, get(localSP), i32(in.a+a.bias), op(opI32Add))
-		case in.op == opFrame64:
-			code = append(code, get(localSP), op(opI64ExtendU), i64(in.a+a.bias), op(opI64Add))
+		case b == &a.frame || b == &a.zero:
+			displacement, code = a.displacement(in), b.use(code, n)
+		case b != nil && b.uses > 1:
+			code = b.use(a.loadPointer(code, n, i, b), n)
 		default:
-			code = append(code, in)
+			code = a.appendValue(code, in)
+		}
+		displacements = displacements[:len(displacements)-pops]
+		for range pushes {
+			displacements = append(displacements, displacement)
 		}
 	}
 	return code
 }
 
-func (a *addresser) shadow(local int64) int64 {
-	if _, ok := a.shadows[local]; !ok {
-		a.shadows[local] = a.body.newLocal(typeI32)
+// use appends the base as an address, after its check if that is the first in the node.
+func (b *base) use(code []instr, n *node) []instr {
+	if b.checkedIn != n {
+		code, b.checkedIn = append(code, b.check()...), n
 	}
-	return a.shadows[local]
+	return append(code, get(b.local))
+}
+
+// loadPointer stands for instruction i, and leaves the address in b's local instead of on the stack.
+func (a *addresser) loadPointer(code []instr, n *node, i int, b *base) []instr {
+	h, _ := holderOf(n.code, i)
+	if b.checkedIn == n {
+		if h.inFrame {
+			return append(code, op(opDrop))
+		}
+		return code
+	}
+	if _, ok := a.shadows[h]; !ok {
+		a.shadows[h] = a.body.newLocal(typeI32)
+	}
+	b.local = a.shadows[h]
+	return append(a.appendValue(code, n.code[i]), set(b.local))
+}
+
+// appendValue appends an instruction that gives no shared address.
+func (a *addresser) appendValue(code []instr, in instr) []instr {
+	switch {
+	case in.op == opPointer:
+		return append(code, get(in.a), op(opI32Wrap))
+	case in.op == opFrame && in.a+a.bias == 0:
+		return append(code, get(localSP))
+	case in.op == opFrame:
+		return append(code, get(localSP), i32(in.a+a.bias), op(opI32Add))
+	case in.op == opFrame64:
+		return append(code, get(localSP), op(opI64ExtendU), i64(in.a+a.bias), op(opI64Add))
+	}
+	return append(code, in)
 }
 
 // arity returns how many operands an instruction of a graph takes, and how many it leaves.
@@ -158,7 +257,7 @@ func (m *module) arity(in instr) (pops, pushes int) {
 		return 1, 0
 	case opSelect:
 		return 3, 1
-	case opMemoryCopy, opMemoryFill:
+	case opMemoryFill:
 		return 3, 0
 	case opCall:
 		s := m.signatureOf(in.a)

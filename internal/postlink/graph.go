@@ -16,6 +16,8 @@ const (
 type graph struct {
 	nodes     []*node // the first is the entry; nil where one has been dropped
 	frameSize int64
+	// returnAddress is a local. A br_if whose b is not zero puts that in it, for a cold node's call.
+	returnAddress int64
 	// prologue runs before any node, once localSP is set.
 	prologue []instr
 }
@@ -31,6 +33,8 @@ type node struct {
 	// recovers says that it is entered after a panic, even if nothing leads to it.
 	recovers bool
 	cold     bool
+	// arrivals counts the branches that lead here.
+	arrivals int
 }
 
 // branches yields the node's branches.
@@ -62,12 +66,12 @@ func (g *graph) simplify() {
 			branch.a = g.skipEmpty(branch.a)
 		}
 	}
-	arrivals := g.dropUnreachable()
+	g.dropUnreachable()
 	for i, n := range g.all() {
 		for {
 			g.branchToCold(n)
 			last := n.code[len(n.code)-1]
-			if last.op != opBr || last.a == i || arrivals[last.a] > 1 || g.nodes[last.a].resumable {
+			if last.op != opBr || last.a == i || g.nodes[last.a].arrivals > 1 || g.nodes[last.a].resumable {
 				break
 			}
 			next := g.nodes[last.a]
@@ -87,13 +91,13 @@ func (g *graph) skipEmpty(target int64) int64 {
 	return target
 }
 
-// dropUnreachable returns how many branches lead to each node that remains.
-func (g *graph) dropUnreachable() []int {
-	arrivals := make([]int, len(g.nodes))
+// dropUnreachable counts the arrivals, and drops the nodes that have none.
+func (g *graph) dropUnreachable() {
 	var visit func(int64)
 	visit = func(i int64) {
-		if arrivals[i]++; arrivals[i] == 1 {
-			for branch := range g.nodes[i].branches() {
+		n := g.nodes[i]
+		if n.arrivals++; n.arrivals == 1 {
+			for branch := range n.branches() {
 				visit(branch.a)
 			}
 		}
@@ -103,12 +107,11 @@ func (g *graph) dropUnreachable() []int {
 			visit(i)
 		}
 	}
-	for i, count := range arrivals {
-		if count == 0 {
+	for i, n := range g.all() {
+		if n.arrivals == 0 {
 			g.nodes[i] = nil
 		}
 	}
-	return arrivals
 }
 
 // branchToCold swaps the two ways out of a node, if that makes the cold one the conditional one.

@@ -51,9 +51,8 @@ type lifter struct {
 	jumpLabel, unwindLabel label
 	nodeAt                 []int64 // by Go's number for a place
 	unwindNode             int64
-	// coldCalls has a node for each function that a failed check calls, from where returnAddress says.
-	coldCalls     map[int64]int64
-	returnAddress int64
+	// coldCalls has a node for each function that a failed check calls.
+	coldCalls map[int64]int64
 
 	current int64
 	sp      int64 // relative to the entry's
@@ -241,7 +240,7 @@ func (l *lifter) callIf(returnAddress, function int64) bool {
 	if _, ok := l.coldCalls[function]; !ok {
 		l.coldCalls[function] = l.addCold(l.push(get(l.returnAddress), i32(0), op1(opCall, function), op(opReturn))...)
 	}
-	l.emit(i64(returnAddress), set(l.returnAddress), op1(opBrIf, l.coldCalls[function]))
+	l.emit(instr{op: opBrIf, a: l.coldCalls[function], b: returnAddress})
 	return true
 }
 

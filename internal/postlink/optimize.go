@@ -65,19 +65,20 @@ func (m *module) callees() []callee {
 // any shape it does not know, as those in assembly do, stays as it is. Safety does not rest on this
 // pass, because the meter comes after it.
 func (m *module) optimizeGo() {
+	added := m.addRoutines()
 	callees := m.callees()
 	for _, f := range m.functions {
 		b := m.decodeBody(f)
 		if g := lift(b, callees); g != nil {
 			g.simplify()
-			g.tidy(m, b)
+			g.tidy(m, b, added)
 			g.structure(b)
 		}
 		hideSlack(b)
 		f.code = b.encode()
 	}
 	m.memory.min += slack / bundle.PageSize
-	m.replaceRoutines()
+	m.replaceRoutines(added)
 }
 
 // hideSlack makes the memory look smaller than it is. Go asks for its size only once, and from

@@ -2,7 +2,7 @@ package postlink
 
 import "slices"
 
-// The largest copy and clear that become loads and stores. wazero makes a call of each of the rest.
+// The largest copy and clear that become loads and stores.
 const (
 	maxInlineCopy  = 256
 	maxInlineClear = 512
@@ -11,15 +11,16 @@ const (
 )
 
 var inverse = map[opcode]opcode{
-	opI64Eq: opI64Ne, opI64Ne: opI64Eq,
+	opI32LeU: opI32GtU, opI64Eq: opI64Ne, opI64Ne: opI64Eq,
 	opI64LtS: opI64GeS, opI64GeS: opI64LtS, opI64LtU: opI64GeU, opI64GeU: opI64LtU,
 	opI64GtS: opI64LeS, opI64LeS: opI64GtS, opI64GtU: opI64LeU, opI64LeU: opI64GtU,
 }
 
 // peephole builds code, and simplifies its end after each instruction. wazero folds nothing.
 type peephole struct {
-	body *body
-	code []instr
+	body     *body
+	routines routines
+	code     []instr
 	// to and from are locals for the addresses of a copy.
 	to, from int64
 }
@@ -117,25 +118,32 @@ func (p *peephole) possibleBits(n int) int64 {
 }
 
 // inlineBulk expands a copy or clear of a small, fixed size. Go copies in this way only between
-// places that are the same or apart.
+// places that are the same or apart. Larger ones become calls, because a function that has a bulk
+// instruction saves every register on entry.
 func (p *peephole) inlineBulk(in instr) bool {
-	size, value := p.last(1), p.last(2)
-	if size.op != opI32Const || size.a < 8 {
+	if in.op != opMemoryCopy && in.op != opMemoryFill {
 		return false
 	}
+	size, value := p.last(1), p.last(2)
+	small := func(limit int64) bool { return size.op == opI32Const && 8 <= size.a && size.a <= limit }
+	clears := in.op == opMemoryFill && size.op == opI32Const && value.op == opI32Const && value.a == 0
 	load, store, zero := opV128Load, opV128Store, op(opV128Const)
 	if size.a < 16 || size.a <= maxWordCopy && in.op == opMemoryCopy {
 		load, store, zero = opI64Load, opI64Store, i64(0)
 	}
 	switch {
-	case in.op == opMemoryCopy && size.a <= maxInlineCopy:
+	case in.op == opMemoryCopy && small(maxInlineCopy):
 		p.replace(1)
 		from := p.takeAddress(&p.from)
 		to := p.takeAddress(&p.to)
 		for _, offset := range tile(size.a, store.accessSize()) {
 			p.code = append(p.code, to, from, op1(load, offset), op1(store, offset))
 		}
-	case in.op == opMemoryFill && size.a <= maxInlineClear && value.op == opI32Const && value.a == 0:
+	case in.op == opMemoryCopy:
+		p.add(op1(opCall, p.routines.copy))
+	case clears && !small(maxInlineClear):
+		p.replace(2, size, op1(opCall, p.routines.clear), op(opDrop))
+	case clears:
 		p.replace(2)
 		to := p.takeAddress(&p.to)
 		for _, offset := range tile(size.a, store.accessSize()) {

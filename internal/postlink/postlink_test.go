@@ -78,7 +78,7 @@ func TestNearlyAllOfGoIsUnderstood(t *testing.T) {
 		t.Errorf("%d of %d functions stay as they are: %v", len(missed), len(m.functions), missed)
 	}
 	before := decode(binary)
-	m.replaceRoutines()
+	m.replaceRoutines(m.addRoutines())
 	replaced := 0
 	for i, f := range before.functions {
 		if !bytes.Equal(f.code, m.functions[i].code) {

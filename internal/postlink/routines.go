@@ -4,14 +4,25 @@ import "slices"
 
 const vectorSize = 16
 
+// routines are the indexes of the functions that stand for bulk instructions.
+type routines struct{ copy, fill, clear int64 }
+
+var i32s, i64s = []valueType{typeI32, typeI32, typeI32}, []valueType{typeI64, typeI64, typeI64}
+
+func (m *module) addRoutines() (r routines) {
+	outOfLine := func(name string, code opcode) int64 {
+		return m.addFunction(name, signature{params: i32s}, &body{params: 3, code: []instr{get(0), get(1), get(2), op(code)}})
+	}
+	r.copy, r.fill = outOfLine("nacre.copy", opMemoryCopy), outOfLine("nacre.fill", opMemoryFill)
+	r.clear = m.addFunction("nacre.clear", signature{i32s[:2], i32s[:1]}, memclr(&body{params: 2}, []int64{0, 1}, r))
+	return r
+}
+
 // replaceRoutines gives new bodies to the routines on bytes that Go's runtime has in assembly.
 // Go's own go a byte at a time, or through instructions that wazero makes into calls.
-func (m *module) replaceRoutines() {
-	i32s, i64s := []valueType{typeI32, typeI32, typeI32}, []valueType{typeI64, typeI64, typeI64}
-	goFunction, bulk := signature{i32s[:1], i32s[:1]}, signature{params: i32s}
-	outOfLine := func(name string, code opcode) int64 {
-		return m.addFunction(name, bulk, &body{params: 3, code: []instr{get(0), get(1), get(2), op(code)}})
-	}
+func (m *module) replaceRoutines(added routines) {
+	goFunction := signature{i32s[:1], i32s[:1]}
+	clearBody, clearArgs := goArguments(2)
 	for _, r := range []struct {
 		name string
 		signature
@@ -20,8 +31,8 @@ func (m *module) replaceRoutines() {
 		{"memchr", signature{i32s, i32s[:1]}, memchr()},
 		{"memcmp", signature{i32s, i32s[:1]}, memcmp()},
 		{"memeqbody", signature{i64s, i64s[:1]}, memequal()},
-		{"runtime.memmove", goFunction, memmove(outOfLine("nacre.copy", opMemoryCopy))},
-		{"runtime.memclrNoHeapPointers", goFunction, memclr(outOfLine("nacre.fill", opMemoryFill))},
+		{"runtime.memmove", goFunction, memmove(added)},
+		{"runtime.memclrNoHeapPointers", goFunction, memclr(clearBody, clearArgs, added)},
 	} {
 		i := slices.IndexFunc(m.functions, func(f *function) bool { return f.name == r.name })
 		if i >= 0 && m.types[m.functions[i].typ].equal(r.signature) {
@@ -126,10 +137,10 @@ func tail(p, n int64, access opcode) []instr {
 	return append(sum(get(p), get(n)), i32(access.accessSize()), op(opI32Sub))
 }
 
-func memmove(copyLong int64) *body {
+func memmove(r routines) *body {
 	b, args := goArguments(3)
 	to, from, n := args[0], args[1], args[2]
-	returnIfAbove(b, n, 2*vectorSize, get(to), get(from), get(n), op1(opCall, copyLong))
+	returnIfAbove(b, n, 2*vectorSize, get(to), get(from), get(n), op1(opCall, r.copy))
 	for _, w := range widths { // both loads come first, since the places can overlap
 		returnIfAbove(b, n, w.load.accessSize()-1, slices.Concat(
 			[]instr{get(to), get(from), op(w.load)},
@@ -141,11 +152,11 @@ func memmove(copyLong int64) *body {
 	return b
 }
 
-func memclr(fillLong int64) *body {
+// memclr finishes a body whose arguments are an address and a length.
+func memclr(b *body, args []int64, r routines) *body {
 	const step, long = 2 * vectorSize, 16 << 10
-	b, args := goArguments(2)
 	p, n := args[0], args[1]
-	returnIfAbove(b, n, long, get(p), i32(0), get(n), op1(opCall, fillLong))
+	returnIfAbove(b, n, long, get(p), i32(0), get(n), op1(opCall, r.fill))
 	short, again := b.newLabel(), b.newLabel()
 	b.emit(open(opBlock, short), get(n), i32(step), op(opI32LeU), op1(opBrIf, short), open(opLoop, again))
 	b.emit(get(p), op(opV128Const), op1(opV128Store, vectorSize), get(p), op(opV128Const), op(opV128Store))

@@ -194,28 +194,61 @@ func (s *structurer) emitDispatch(whole *part) {
 
 func (s *structurer) emitNode(i int64) {
 	for _, in := range s.nodes[i].code {
-		if in.op == opBr || in.op == opBrIf {
-			in.a = s.route(i, in.a)
+		switch in.op {
+		case opBr:
+			s.emitJump(i, in)
+		case opBrIf:
+			s.emitBranch(i, in)
+		default:
+			s.body.emit(in)
 		}
-		s.body.emit(in)
 	}
 }
 
-// route returns the label that leads from one node to another, and sets localPC if that is needed.
-func (s *structurer) route(from, to int64) label {
+// emitBranch emits a conditional branch. wazero does not fuse a comparison with a br_if to a place
+// where paths meet, so that becomes an if, whose first arm is the one to be laid out in line.
+func (s *structurer) emitBranch(from int64, in instr) {
+	b, target := s.body, s.nodes[in.a]
+	destination, _, setsPC := s.route(from, in.a)
+	direct := s.path[in.a][len(s.path[in.a])-1].before == destination && target.arrivals == 1 && !s.entered[in.a]
+	if !setsPC && in.b == 0 && (direct || !b.code[len(b.code)-1].op.compares()) {
+		b.emit(op1(opBrIf, destination))
+		return
+	}
+	if staysInLoop := len(s.path[from]) > 1 && s.path[from][len(s.path[from])-2].again == destination; staysInLoop {
+		b.emit(open(opIf, b.newLabel()))
+	} else {
+		p := peephole{code: b.code}
+		p.add(op(opI32Eqz))
+		b.code = append(p.code, open(opIf, b.newLabel()), op(opElse))
+	}
+	s.emitJump(from, in)
+	b.emit(op(opEnd))
+}
+
+func (s *structurer) emitJump(from int64, in instr) {
+	destination, pc, setsPC := s.route(from, in.a)
+	if setsPC {
+		s.body.emit(i32(pc), set(localPC))
+	}
+	if in.b != 0 {
+		s.body.emit(i64(in.b), set(s.returnAddress))
+	}
+	s.body.emit(op1(opBr, destination))
+}
+
+// route returns the label that leads from one node to another, and what localPC must then hold.
+func (s *structurer) route(from, to int64) (destination label, pc int64, setsPC bool) {
 	depth := 0
 	for p := s.path[to][0]; p.parts != nil && p == s.path[from][depth] && p.head != to; p = s.path[to][depth] {
 		depth++
 	}
 	p := s.path[to][depth]
-	switch {
-	case p.head != to:
-		s.body.emit(i32(s.nodes[to].firstPC), set(localPC))
-	case s.dispatches(p):
-		s.body.emit(i32(0), set(localPC))
+	if p.head != to {
+		pc = s.nodes[to].firstPC
 	}
 	if p == s.path[from][depth] {
-		return p.again
+		return p.again, pc, s.dispatches(p)
 	}
-	return p.before
+	return p.before, pc, s.dispatches(p)
 }
