@@ -99,7 +99,7 @@ func (sh *shell) logicalPath(target string) (string, bool) {
 
 func (sh *shell) setDir(dir string) {
 	previous, _ := sh.x.Value("PWD")
-	if before, _ := sh.x.Value("OLDPWD"); dir == sh.dir && dir == previous && dir == before {
+	if before, _ := sh.x.Value("OLDPWD"); [...]string{sh.dir, previous, before} == [...]string{dir, dir, dir} {
 		return // agents often start every call with the same cd, which need not be saved again
 	}
 	sh.dir, sh.changed = dir, true

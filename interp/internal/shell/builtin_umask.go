@@ -23,10 +23,10 @@ func builtinUmask(c *call) int {
 		if c.k.Umask(mask); !f.has('S') {
 			return 0
 		}
-	} else if f.has('p') && f.has('S') {
-		c.print("umask -S ")
 	} else if f.has('p') {
-		c.print("umask ")
+		if c.print("umask "); f.has('S') {
+			c.print("-S ")
+		}
 	}
 	if !f.has('S') {
 		c.print(strconv.FormatUint(uint64(c.umask)|0o10000, 8)[1:], "\n")

@@ -40,15 +40,12 @@ func decodeFunction(d *wire.Decoder) *function {
 func rewriteFunction(here located, decl *syntax.FuncDecl) action {
 	definition := located{here.source, decl.Body}
 	t := definition.task()
-	name := "()"
-	if decl.Name != nil {
-		name = here.source.Of(decl.Name)
-	}
+	name := here.source.Of(decl.Name)
 	return func(sh *shell) {
 		sh.line = here.line()
 		old := sh.functions[name]
 		switch {
-		case strings.ContainsAny(name, "$'\"\\`("):
+		case strings.ContainsAny(name, "$'\"\\`"):
 			sh.Warn("`" + name + "': not a valid identifier")
 			sh.conclude(1)
 		case old != nil && old.readOnly:

@@ -26,21 +26,26 @@ func faultOffset(err error) int {
 
 func (s *Source) describe(err error, shown string) *Fault {
 	at := min(faultOffset(err), len(s.Text))
-	lineAt := func(i int) int { return s.FirstLine + strings.Count(s.Text[:i], "\n") }
 	if closer := missingCloser(shown, at); closer != "" {
 		message := "unexpected EOF while looking for matching `" + closer + "'"
 		if closer == ")" && !strings.HasPrefix(shown[at:], "$((") {
 			at = len(s.Text)
-			return &Fault{lineAt(at) + s.unterminated(), []string{message}, true}
+			return &Fault{s.lineAt(at) + s.unterminated(), []string{message}, true}
 		}
-		return &Fault{lineAt(at), []string{message}, true}
+		return &Fault{s.lineAt(at), []string{message}, true}
 	}
 	start := unexpectedToken(shown, err)
 	if start >= len(shown) && syntax.IsIncomplete(err) && !strings.Contains(err.Error(), "a word") {
-		return &Fault{lineAt(len(s.Text)) + s.unterminated(), []string{"syntax error: unexpected end of file"}, true}
+		return &Fault{s.lineAt(len(s.Text)) + s.unterminated(), []string{"syntax error: unexpected end of file"}, true}
 	}
-	start = min(start, len(shown))
-	return &Fault{Line: lineAt(start), Messages: []string{
+	return s.unexpected(min(start, len(shown)))
+}
+
+func (s *Source) lineAt(i int) int { return s.FirstLine + strings.Count(s.Text[:i], "\n") }
+
+// unexpected is the fault of the token at an offset.
+func (s *Source) unexpected(start int) *Fault {
+	return &Fault{Line: s.lineAt(start), Messages: []string{
 		"syntax error near unexpected token `" + tokenAt(s.Text, start) + "'",
 		"`" + strings.TrimSuffix(s.Slice(s.lineStart(start), s.lineEnd(start)), "\n") + "'",
 	}}

@@ -120,8 +120,8 @@ func (f *formatter) stmt(stmt *syntax.Stmt) {
 func (f *formatter) simple(stmt *syntax.Stmt) {
 	words := f.source.Words(stmt)
 	for i, word := range words {
-		if n := strings.IndexAny(word, "=\"'$`"); n > 0 && strings.HasPrefix(word[n:], "=(") && strings.HasSuffix(word, ")") {
-			words[i] = word[:n+2] + strings.Join(Items(word[n+2:len(word)-1]), " ") + ")"
+		if n := listStart(word); n > 0 {
+			words[i] = word[:n] + strings.Join(Items(word[n:len(word)-1]), " ") + ")"
 		}
 	}
 	f.write(strings.Join(words, " "))

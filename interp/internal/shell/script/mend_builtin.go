@@ -1,7 +1,5 @@
 package script
 
-import "strings"
-
 // mendBuiltin renames the let, declare or the like in whose arguments a fault lies. The parser
 // gives these a grammar of their own, but bash checks their arguments when they run.
 func mendBuiltin(out []byte, text string, at int) bool {
@@ -24,7 +22,7 @@ func mendBuiltin(out []byte, text string, at int) bool {
 func maskLists(out []byte, text string, i int) {
 	for i < len(text) && !isBreak(text[i]) {
 		end := assignmentEnd(text, i)
-		if word := text[i:end]; strings.Contains(word, "=(") && strings.HasSuffix(word, ")") {
+		if listStart(text[i:end]) > 0 {
 			fill(out, i, end, '_')
 			out[i], out[end-1] = '\'', '\''
 		}

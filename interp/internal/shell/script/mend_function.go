@@ -6,29 +6,39 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// regroupFunctions mends "f() { …; } && g", in which the parser takes the whole list for the body.
-func regroupFunctions(stmt *syntax.Stmt) {
-	syntax.Walk(stmt, func(node syntax.Node) bool {
-		if stmt, ok := node.(*syntax.Stmt); ok {
-			regroupFunction(stmt)
+// mendFunctions regroups "f() { …; } && g", in which the parser takes the whole list for the body.
+// It returns the offset of a token that bash would refuse in a definition, or -1: the parser also
+// allows one with no name, or whose body is a simple command.
+func mendFunctions(root *syntax.Stmt) (refused int) {
+	refused = -1
+	syntax.Walk(root, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Stmt:
+			regroupFunction(node)
+		case *syntax.FuncDecl:
+			if refused < 0 && node.Name == nil {
+				refused = Offset(node.Pos()) + 1
+			} else if refused < 0 && (IsSimple(node.Body) || node.Body.Negated) {
+				refused = Offset(node.Body.Pos())
+			}
+		case *syntax.Word:
+			return false
 		}
-		_, isWord := node.(*syntax.Word)
-		return !isWord
+		return true
 	})
+	return refused
 }
 
 func regroupFunction(stmt *syntax.Stmt) {
 	decl, ok := stmt.Cmd.(*syntax.FuncDecl)
-	if !ok {
+	if !ok || decl.Body.Negated {
 		return
 	}
-	list, ok := decl.Body.Cmd.(*syntax.BinaryCmd)
-	if !ok {
-		return
+	if list, ok := decl.Body.Cmd.(*syntax.BinaryCmd); ok {
+		// The walk goes on into the new first operand, in case its body is still a list.
+		decl.Body, list.X = list.X, &syntax.Stmt{Position: stmt.Position, Cmd: decl}
+		stmt.Cmd = list
 	}
-	// The walk goes on into the new first operand, in case its body is still a list.
-	decl.Body, list.X = list.X, &syntax.Stmt{Position: stmt.Position, Cmd: decl}
-	stmt.Cmd = list
 }
 
 func mayDefineFunction(text string) bool {

@@ -9,7 +9,7 @@ func mendSubscript(out []byte, text string, at int) bool {
 		at = max(at, subscriptStart(text, at))
 	}
 	for i := min(at, len(text)-1); i >= 0 && text[i] != '\n'; i-- {
-		if text[i] != '[' || strings.HasPrefix(text[i:], "[[") || i > 0 && text[i-1] == '[' {
+		if text[i] != '[' || strings.HasPrefix(text[i:], "[[") || i > 0 && (text[i-1] == '[' || text[i-1] == '$') {
 			continue
 		}
 		end := Close(text, i)

@@ -35,9 +35,10 @@ func Close(text string, i int) int {
 		closer = ']'
 	}
 	for depth := 0; i >= 0 && i < len(text); i = Skip(text, i) {
-		if text[i] == opener {
+		switch text[i] {
+		case opener:
 			depth++
-		} else if text[i] == closer {
+		case closer:
 			if depth--; depth == 0 {
 				return i
 			}
@@ -70,9 +71,10 @@ func ArithmeticEnd(text string, i int) int {
 
 func skipEscaped(text string, i int, closer byte) int {
 	for ; i < len(text); i++ {
-		if text[i] == closer {
+		switch text[i] {
+		case closer:
 			return i + 1
-		} else if text[i] == '\\' {
+		case '\\':
 			i++
 		}
 	}

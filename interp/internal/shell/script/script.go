@@ -33,10 +33,13 @@ func Parse(text string, firstLine int) *Source {
 	s := &Source{Text: text, FirstLine: firstLine}
 	stmts, shown, err := parseMended(text, false)
 	start := 0
-	regroup := mayDefineFunction(text)
+	checkFunctions := mayDefineFunction(text)
 	for i, stmt := range stmts {
-		if regroup {
-			regroupFunctions(stmt)
+		if checkFunctions {
+			if at := mendFunctions(stmt); at >= 0 {
+				s.Fault = s.unexpected(at)
+				return s
+			}
 		}
 		if s.endsLine(stmt) || i == len(stmts)-1 && err == nil {
 			s.Lines, start = append(s.Lines, stmts[start:i+1]), i+1

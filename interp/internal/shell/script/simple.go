@@ -111,6 +111,19 @@ func listEnd(text string, open int) int {
 	}
 }
 
+// listStart returns the offset after the ( of a word that is name=(…) or name+=(…), or else 0.
+func listStart(word string) int {
+	i := nameEnd(word, 0)
+	if i == 0 || !startsValue(word[i:]) {
+		return 0
+	}
+	open := i + strings.IndexByte(word[i:], '=') + 1
+	if !strings.HasPrefix(word[open:], "(") || listEnd(word, open) != len(word) {
+		return 0
+	}
+	return open + 1
+}
+
 // Items returns the words between the parentheses of name=(…).
 func Items(list string) (words []string) {
 	for i := skipSpace(list, 0); i < len(list); {
@@ -138,13 +151,17 @@ func skipSpace(text string, i int) int {
 
 // subscriptStart returns the offset of the [ in the name[ or [ at text[i], or -1.
 func subscriptStart(text string, i int) int {
-	for i < len(text) && isNameByte(text[i]) {
-		i++
-	}
-	if i < len(text) && text[i] == '[' {
+	if i = nameEnd(text, i); i < len(text) && text[i] == '[' {
 		return i
 	}
 	return -1
+}
+
+func nameEnd(text string, i int) int {
+	for i < len(text) && isNameByte(text[i]) {
+		i++
+	}
+	return i
 }
 
 func startsValue(text string) bool {

@@ -26,12 +26,25 @@ func (s *Source) Of(node syntax.Node) string { return s.Slice(Offset(node.Pos())
 // start returns where stmt starts. The parser counts the ! of a pipeline in its first stage too.
 func (s *Source) start(stmt *syntax.Stmt) int {
 	i := Offset(stmt.Pos())
-	if !stmt.Negated && strings.HasPrefix(s.Text[i:], "!") && WordEnd(s.Text, i) == i+1 {
+	if !stmt.Negated && strings.HasPrefix(s.Text[i:], "!") && WordEnd(s.Text, i) == i+1 && !strings.HasPrefix(s.Text[i:], "!(") {
 		if cmd, ok := stmt.Cmd.(*syntax.BinaryCmd); !ok || cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll {
 			return skipBlanks(s.Text, i+1)
 		}
 	}
 	return i
+}
+
+// IsNegatedSubshell reports whether stmt starts with !(commands), which the parser takes for a
+// pattern.
+func (s *Source) IsNegatedSubshell(stmt *syntax.Stmt) bool {
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.BinaryCmd:
+		return !cmd.X.Negated && s.IsNegatedSubshell(cmd.X)
+	case *syntax.CallExpr:
+		return len(cmd.Args) == 1 && Offset(cmd.Args[0].Pos()) == Offset(stmt.Pos()) &&
+			strings.HasPrefix(s.Text[Offset(stmt.Pos()):], "!(") && s.Text[Offset(cmd.End())-1] == ')'
+	}
+	return false
 }
 
 // Standalone returns text that parses to stmt alone: with its here-documents, and no other's.

@@ -174,7 +174,7 @@ func (x *Expander) slice(p *parameter, v *value) {
 	if v.isList && v.variable != nil && !v.variable.Has(vars.AnyArray) {
 		v.isList, v.scalar = false, v.variable.Value
 	}
-	ok := true
+	var ok bool
 	if v.isList {
 		v.list = x.listFrom(v, offset)
 		if ok = length >= 0 || len(v.list) == 0; limited && length >= 0 {

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/nacre-sh/nacre/interp/internal/shell/option"
 	"github.com/nacre-sh/nacre/interp/internal/shell/script"
 	"github.com/nacre-sh/nacre/interp/internal/shell/vars"
 )
@@ -108,7 +109,7 @@ func (p *parameter) parseOperator(text string, where context) bool {
 			return false
 		}
 		p.anchor = text[0]
-		return strings.Contains("QEPAKakUuL", text)
+		return strings.IndexByte("QEPAKakUuL", p.anchor) >= 0
 	default:
 		return false
 	}
@@ -285,8 +286,8 @@ func (x *Expander) parameter(b *builder, p *parameter, quoted bool) {
 func (x *Expander) length(p *parameter) int {
 	if p.ref.subscript.isAll() {
 		_, v := x.Resolve(Ref{Name: p.ref.Name})
-		if v == nil || !v.Set {
-			x.unbound(p.ref.Name)
+		if (v == nil || !v.Set) && x.Options.Has(option.NoUnset) {
+			x.fail(p.ref.Name + ": unbound variable") // the one such fault that is not fatal
 		}
 		return v.Len()
 	}
