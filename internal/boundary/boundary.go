@@ -116,14 +116,11 @@ func (s *Session) Bulk(memory []byte, op bulk.Op, x int64, spans [3]Span) int64 
 			return bulk.Invalid
 		}
 	}
-	return bulk.Serve(s, op, x, buffers[0], buffers[1], buffers[2])
+	return bulk.Serve(s.process, op, x, buffers[0], buffers[1], buffers[2])
 }
 
-// Checkpoint does not return if the process has been killed.
-func (s *Session) Checkpoint() { s.process.Checkpoint() }
-
-// Reserve pays for memory that the host holds only until the call returns.
-func (s *Session) Reserve(bytes int64) {
+// reserve pays for memory that the host holds only until the call returns.
+func (s *Session) reserve(bytes int64) {
 	if bytes > s.charged {
 		s.process.Charge(bytes - s.charged)
 		s.charged = bytes

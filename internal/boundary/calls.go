@@ -112,7 +112,7 @@ func (s *Session) replyDirectory(entries []abi.DirEntry, withStat bool) int64 {
 		size += len(entry.Name)
 	}
 	if size > maxKeptReply {
-		s.Reserve(int64(size))
+		s.reserve(int64(size))
 	}
 	le, e := binary.LittleEndian, s.newReply()
 	b := le.AppendUint64(slices.Grow(e.Buf, size), uint64(len(entries)))
@@ -193,7 +193,7 @@ func (s *Session) decodeCommand(encoded, payload []byte) (*abi.Command, error) {
 	}
 	if len(encoded) > smallCommand {
 		const itemSize = 16
-		s.Reserve(int64(len(encoded) + itemSize*min(len(encoded), maxItems)))
+		s.reserve(int64(len(encoded) + itemSize*min(len(encoded), maxItems)))
 	}
 	cmd, err := abi.DecodeCommand(wire.NewDecoder(encoded), maxItems)
 	if err != nil {

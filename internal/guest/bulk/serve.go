@@ -13,8 +13,6 @@ import (
 type Caller interface {
 	// Checkpoint does not return if the process has been killed.
 	Checkpoint()
-	// Reserve pays for memory that the operation is about to allocate.
-	Reserve(bytes int64)
 }
 
 // sliceSize is how much an operation takes on between two checkpoints.
@@ -91,8 +89,7 @@ func fillNULs(caller Caller, b []byte, c byte) {
 // unlimited is the Caller of a native build.
 type unlimited struct{}
 
-func (unlimited) Checkpoint()   {}
-func (unlimited) Reserve(int64) {}
+func (unlimited) Checkpoint() {}
 
 func cross(op Op, x int64, a unsafe.Pointer, aLen uint32, b unsafe.Pointer, bLen uint32, c unsafe.Pointer, cLen uint32) int64 {
 	return Serve(unlimited{}, op, x, unsafe.Slice((*byte)(a), aLen), unsafe.Slice((*byte)(b), bLen), unsafe.Slice((*byte)(c), cLen))
