@@ -30,7 +30,7 @@ type ending struct {
 func runForeign(t *testing.T, program *WASIProgram, config kernel.RunConfig) ending {
 	tree := must(vfs.NewTree(nil, fsys.Config{}))
 	defer tree.Close()
-	k := kernel.New(kernel.Config{Tree: tree, Limits: kernel.Limits{Memory: 128 << 20, Processes: 1, Descriptors: 16}})
+	k := kernel.New(kernel.Config{Tree: tree, Limits: kernel.Limits{Memory: 512 << 20, Processes: 1, Descriptors: 16}})
 	defer k.Close()
 
 	var e ending

@@ -12,7 +12,7 @@ const (
 	// freeStack is the stack that baseFootprint covers, and that a warm instance may keep.
 	freeStack = 256 << 10
 	// A stack that has grown past maxStack has overflowed. wazero doubles it, from 10 KiB.
-	maxStack = 8 << 20
+	maxStack = 24 << 20
 )
 
 // callStack is an exported function with the stack that wazero runs it on. That stack is host

@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	// maxStack ends a runaway recursion early. A shell function that is 1,000 deep needs a quarter.
-	maxStack = 16 << 20
+	// maxStack ends a runaway recursion early. It lets a shell function go 1,000 deep at 32 KiB a
+	// level. The interpreter takes a few KiB for each construct that the call is nested in.
+	maxStack = 32 << 20
 	// firstStack spares most processes the growing of their stack, which unwinds every frame.
 	firstStack = 48 << 10
 )
