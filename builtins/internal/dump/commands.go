@@ -12,6 +12,8 @@ func Commands() []command.Spec {
 		{Name: "base32", New: func() command.Command { return &baseN{code: newBase32()} }},
 		{Name: "base64", New: func() command.Command { return &baseN{code: newBase64()} }},
 		command.Define[cksum]("cksum"),
+		{Name: "hd", New: func() command.Command { return &hexdump{canonical: true} }},
+		command.Define[hexdump]("hexdump"),
 		hashsumFor(bulk.MD5),
 		command.Define[od]("od"),
 		hashsumFor(bulk.SHA1),
@@ -19,5 +21,7 @@ func Commands() []command.Spec {
 		hashsumFor(bulk.SHA256),
 		hashsumFor(bulk.SHA384),
 		hashsumFor(bulk.SHA512),
+		command.Define[stringFinder]("strings"),
+		command.Define[xxd]("xxd"),
 	}
 }
