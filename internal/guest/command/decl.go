@@ -19,6 +19,7 @@ type Decl struct {
 	openFailure, readFailure       string
 	rewrite                        func(args []string) []string
 	recorded                       *[]string
+	eachOperand                    func(operand string)
 }
 
 // Usage gives the synopsis, without the command's name, and one sentence on what it does.
@@ -39,6 +40,10 @@ func (d *Decl) StopAtOperand() { d.stopAtOperand = true }
 
 // RecordOptions appends to *words the arguments that are not operands, as they were typed.
 func (d *Decl) RecordOptions(words *[]string) { d.recorded = words }
+
+// EachOperand shows fn each operand in its turn among the options, for options that apply only to
+// the operands after them.
+func (d *Decl) EachOperand(fn func(operand string)) { d.eachOperand = fn }
 
 // WholeNames refuses abbreviations of long options.
 func (d *Decl) WholeNames() { d.wholeNames = true }

@@ -46,12 +46,12 @@ func (p *Proc) parse(d *Decl, args []string) error {
 		switch arg := ps.take(); {
 		case arg == "--":
 			p.DashDash = len(p.Args)
-			p.Args = append(p.Args, ps.rest...)
+			p.addOperands(d, ps.rest...)
 			return nil
 		case len(arg) < 2 || arg[0] != '-':
-			p.Args = append(p.Args, arg)
+			p.addOperands(d, arg)
 			if d.stopAtOperand {
-				p.Args = append(p.Args, ps.rest...)
+				p.addOperands(d, ps.rest...)
 				return nil
 			}
 			continue
@@ -68,6 +68,15 @@ func (p *Proc) parse(d *Decl, args []string) error {
 		}
 	}
 	return nil
+}
+
+func (p *Proc) addOperands(d *Decl, operands ...string) {
+	p.Args = append(p.Args, operands...)
+	if d.eachOperand != nil {
+		for _, operand := range operands {
+			d.eachOperand(operand)
+		}
+	}
 }
 
 func (ps *parser) take() string {
