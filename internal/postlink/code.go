@@ -105,7 +105,8 @@ func labelAt(blocks []label, depth int64) label {
 }
 
 func (m *module) checkIndexes(in instr, locals int) {
-	index, size := in.a, 0
+	index := in.a
+	var size int
 	switch in.op {
 	case opLocalGet, opLocalSet, opLocalTee:
 		size = locals

@@ -260,10 +260,11 @@ func (l *lifter) plain(in instr) bool {
 	case opNop:
 		return true
 	case opLocalGet:
+		if in.a == localPC {
+			return false
+		}
 		if in.a == localSP {
 			in = op1(opFrame, l.sp)
-		} else if in.a == localPC {
-			return false
 		}
 	case opLocalSet, opLocalTee:
 		if in.a <= localSP {

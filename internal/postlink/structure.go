@@ -220,7 +220,8 @@ func (s *structurer) emitBranch(from int64, in instr) {
 	} else {
 		p := peephole{code: b.code}
 		p.add(op(opI32Eqz))
-		b.code = append(p.code, open(opIf, b.newLabel()), op(opElse))
+		b.code = p.code
+		b.emit(open(opIf, b.newLabel()), op(opElse))
 	}
 	s.emitJump(from, in)
 	b.emit(op(opEnd))
