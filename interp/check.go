@@ -66,6 +66,7 @@ func (s *Shell) outline(ctx context.Context, script string) (abi.Outline, error)
 		Launcher: &launcher{shell: s, ctx: ctx},
 		Program:  s.pool.program(s.engine.modules[0]),
 		Start:    abi.Start{Program: abi.OutlineProgram, Payload: []byte(script)},
+		Apart:    true,
 		Dir:      s.dir, Timeout: s.limits.Time, Stdout: io.Discard, Stderr: io.Discard,
 	})
 	switch {

@@ -91,7 +91,9 @@ func newResult(outcome kernel.Outcome, out *output) Result {
 		r.Stopped, r.ExitCode, explanation = stops[stop.Cause].reason, stops[stop.Cause].code, stop.Message
 		switch stop.Cause {
 		case kernel.TimedOut, kernel.OverLimit:
-			r.Notices = append(r.Notices, Notice{NoticeLimit, stop.Message})
+			if stop.Message != "" {
+				r.Notices = append(r.Notices, Notice{NoticeLimit, stop.Message})
+			}
 		case kernel.Forbidden:
 			r.Notices = append(r.Notices, Notice{NoticeRefused, stop.Message})
 		case kernel.Cancelled:

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/nacre-sh/nacre/internal/abi"
+	"github.com/nacre-sh/nacre/internal/control"
 	"github.com/nacre-sh/nacre/internal/host"
 	"github.com/nacre-sh/nacre/internal/kernel"
 	"github.com/nacre-sh/nacre/internal/size"
@@ -58,25 +59,41 @@ type TerminalSize struct{ Rows, Columns uint16 }
 // means that the run could not be made or that ctx ended, and then the Result holds any output so
 // far. A run that is stopped leaves variables and directory as they were; files keep what it wrote.
 func (s *Shell) Run(ctx context.Context, request Request) (Result, error) {
+	return s.run(ctx, request, control.Options{})
+}
+
+func (s *Shell) run(ctx context.Context, request Request, options control.Options) (Result, error) {
 	env, err := request.check()
+	if err == nil {
+		s, err = s.under(ctx, options)
+	}
 	if err != nil {
 		return Result{}, err
 	}
-	if err := s.takeTurn(ctx); err != nil {
+	turn := &runTurn{shell: s, Options: options}
+	if err := turn.take(ctx); err != nil {
 		return Result{}, err
 	}
-	defer s.endTurn()
+	defer turn.end()
 
 	began := time.Now()
 	set := s.config.Policy.Limits
 	out := newOutput(&request, granted(request.MaxOutput, set.Output, s.limits.Output), s.limits.Discard)
 	launcher := &launcher{shell: s, ctx: context.WithoutCancel(ctx), terminal: host.Size(request.Terminal)}
-	outcome, err := s.execute(ctx, &request, env, launcher, out)
+	outcome, err := s.execute(ctx, &request, env, launcher, out, turn)
 	if err != nil {
 		return Result{}, ErrClosed
 	}
-	if outcome.State != nil {
-		s.state = outcome.State
+	if outcome.State != nil && turn.held {
+		s.state.set(outcome.State)
+	}
+	if options.EnvMode != "" && s.loginFailure != nil {
+		if failure := (kernel.Notice{Kind: kernel.Unsupported, Message: s.loginFailure.Error()}); !slices.Contains(outcome.Notices, failure) {
+			outcome.Notices = append(outcome.Notices, failure)
+		}
+	}
+	if options.QuietTimeout && outcome.Stop != nil && outcome.Stop.Cause == kernel.TimedOut {
+		outcome.Stop = &kernel.Stop{Cause: kernel.TimedOut}
 	}
 	result := newResult(outcome, out)
 	result.HostPrograms, result.Duration = launcher.hostPrograms(), time.Since(began)
@@ -86,7 +103,30 @@ func (s *Shell) Run(ctx context.Context, request Request) (Result, error) {
 	return result, nil
 }
 
-func (s *Shell) execute(ctx context.Context, request *Request, env []string, launcher *launcher, out *output) (kernel.Outcome, error) {
+// runTurn is a run's hold on the Shell's turn, which a run that is apart never has.
+type runTurn struct {
+	control.Options
+	shell *Shell
+	held  bool
+}
+
+func (t *runTurn) take(ctx context.Context) error {
+	if t.Start != control.InTurn {
+		return ctx.Err()
+	}
+	err := t.shell.takeTurn(ctx)
+	t.held = err == nil
+	return err
+}
+
+func (t *runTurn) end() {
+	if t.held {
+		t.held = false
+		t.shell.endTurn()
+	}
+}
+
+func (s *Shell) execute(ctx context.Context, request *Request, env []string, launcher *launcher, out *output, turn *runTurn) (kernel.Outcome, error) {
 	script, stop := s.screen(ctx, request.Script)
 	if stop != nil {
 		if stop.Cause == kernel.Forbidden {
@@ -98,8 +138,15 @@ func (s *Shell) execute(ctx context.Context, request *Request, env []string, lau
 	}
 	p := &s.config.Policy
 	run := abi.Run{
-		Script: script, State: s.state, Dir: request.Dir, Env: env,
+		Script: script, Dir: request.Dir, Env: env,
 		File: request.FromFile, Interactive: s.config.Interactive,
+	}
+	if turn.Start != control.Afresh {
+		run.State = s.state.get()
+	}
+	timeout := granted(request.Timeout, p.Limits.Time, s.limits.Time)
+	if turn.Untimed {
+		timeout = p.Limits.Time
 	}
 	return s.kernel.Run(ctx, kernel.RunConfig{
 		Launcher: launcher,
@@ -112,8 +159,9 @@ func (s *Shell) execute(ctx context.Context, request *Request, env []string, lau
 			Supervised: s.engine.audit != nil || len(p.Allow)+len(p.Deny) > 0 || p.SingleCommand,
 		},
 		Dir:     s.dir,
-		Timeout: granted(request.Timeout, p.Limits.Time, s.limits.Time),
-		Stdin:   request.Stdin, Stdout: out.stdout, Stderr: out.stderr,
+		Timeout: timeout,
+		Apart:   !turn.held, Fold: turn.Fold, Folded: turn.end,
+		Stdin: request.Stdin, Stdout: out.stdout, Stderr: out.stderr,
 	})
 }
 

@@ -57,9 +57,9 @@ type Shell struct {
 	pool   *pool
 	kernel *kernel.Kernel
 
-	// turn holds a token while a call uses the Shell, and so guards state.
+	// turn holds a token while a call uses the Shell.
 	turn   chan struct{}
-	state  []byte // the shell guest's encoding of itself; empty until a run has ended
+	state  *savedState
 	closed chan struct{}
 	close  func() error
 }
@@ -88,10 +88,10 @@ func (e *Engine) newShell(ctx context.Context, config ShellConfig, from origin) 
 	}
 	s := &Shell{
 		engine: e, config: config, limits: config.Policy.Limits.WithDefaults(), env: env, loginFailure: loginFailure,
-		turn: make(chan struct{}, 1), closed: make(chan struct{}),
+		turn: make(chan struct{}, 1), state: new(savedState), closed: make(chan struct{}),
 	}
 	s.hosts = hostprog.New(&s.config.Policy, config.Mounts, environment)
-	if s.tree, s.state, err = from(s.treeConfig()); err != nil {
+	if s.tree, s.state.encoded, err = from(s.treeConfig()); err != nil {
 		return nil, err
 	}
 	s.hosts.Attach(s.tree)

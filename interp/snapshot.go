@@ -16,7 +16,7 @@ func (s *Shell) Fork(ctx context.Context) (fork *Shell, err error) {
 	err = s.betweenRuns(ctx, func() error {
 		fork, err = s.engine.newShell(ctx, s.config, func(c fsys.Config) (fsys.Store, []byte, error) {
 			tree, err := s.tree.Fork(c.OnQuota, c.OnGitWrite)
-			return tree, s.state, err
+			return tree, s.state.get(), err
 		})
 		return err
 	})
@@ -26,7 +26,7 @@ func (s *Shell) Fork(ctx context.Context) (fork *Shell, err error) {
 // Save writes a snapshot of the Shell for [Engine.RestoreShell]: its variables, functions, directory,
 // files in memory and overlay. The snapshot holds neither the configuration nor the mounts' files.
 func (s *Shell) Save(ctx context.Context, w io.Writer) error {
-	return s.betweenRuns(ctx, func() error { return s.tree.Save(untilDone{ctx, w}, s.state) })
+	return s.betweenRuns(ctx, func() error { return s.tree.Save(untilDone{ctx, w}, s.state.get()) })
 }
 
 // RestoreShell returns a Shell, which must be closed, that goes on from a snapshot written by

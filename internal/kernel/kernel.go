@@ -38,14 +38,14 @@ type Kernel struct {
 	runs        []*Run // those with a live process
 	lastPID     abi.PID
 	memory      int64
-	shellFamily family // the children of ShellPID, which outlive each run
-	kept        *table // under KeepDescriptors
+	shellFamily *family // the children of ShellPID, which outlive each run
+	kept        *table  // under KeepDescriptors
 	closed      bool
 }
 
 // New returns a Kernel with no process.
 func New(config Config) *Kernel {
-	return &Kernel{config: config, processes: make(map[abi.PID]*Process), lastPID: 99}
+	return &Kernel{config: config, processes: make(map[abi.PID]*Process), lastPID: 99, shellFamily: new(family)}
 }
 
 // Close kills every process and waits until all are gone.

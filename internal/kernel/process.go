@@ -37,7 +37,7 @@ type Process struct {
 
 	// Guarded by Kernel.mu; the process itself may read start without it.
 	start                    abi.Start
-	group                    abi.PID
+	pid, parentPID, group    abi.PID // start has the first two as they were before any fold
 	parent, children         *family
 	memory                   int64
 	ignored, caught, pending abi.SignalSet
@@ -59,7 +59,8 @@ func newProcess(r *Run, program Program, start abi.Start) *Process {
 }
 
 func (k *Kernel) registerLocked(p *Process) {
-	k.processes[p.start.PID] = p
+	p.pid, p.parentPID = p.start.PID, p.start.Parent
+	k.processes[p.pid] = p
 	p.run.live++
 	k.running.Add(1)
 }
@@ -106,7 +107,7 @@ func startSize(s *abi.Start) int64 {
 
 func (p *Process) exit(code int) {
 	k := p.kernel
-	keep := k.config.KeepDescriptors && p.start.PID == abi.ShellPID
+	keep := k.config.KeepDescriptors && p.handsOn()
 	p.revokeHandles()
 	if p.next != nil {
 		p.next.files.closeAll()
@@ -126,10 +127,10 @@ func (p *Process) exit(code int) {
 		p.status = abi.Status{Code: code & 0xff}
 	}
 	k.releaseLocked(p.run, p.memory)
-	delete(k.processes, p.start.PID)
+	delete(k.processes, p.pid)
 	if p.parent != nil {
-		p.parent.buryLocked(p.start.PID, p.status)
-		if parent := k.processes[p.start.Parent]; parent != nil && parent.children == p.parent {
+		p.parent.buryLocked(p.pid, p.status)
+		if parent := k.processes[p.parentPID]; parent != nil && parent.children == p.parent {
 			parent.signalLocked(abi.SIGCHLD)
 		}
 	}
@@ -236,7 +237,7 @@ func (p *Process) ListProcesses() []abi.ProcessInfo {
 	list := make([]abi.ProcessInfo, 0, len(p.kernel.processes))
 	for _, q := range p.kernel.processes {
 		list = append(list, abi.ProcessInfo{
-			PID: q.start.PID, Parent: q.start.Parent, Group: q.group,
+			PID: q.pid, Parent: q.parentPID, Group: q.group,
 			Args: abridge(q.start.Args), Age: time.Since(q.born), Memory: q.memory,
 		})
 	}

@@ -19,9 +19,15 @@ var ErrClosed = errors.New("the shell is closed")
 type RunConfig struct {
 	Launcher Launcher
 	Program  Program
-	Start    abi.Start // the kernel fills in the numbers and the kind
-	Dir      string    // absolute and free of links
-	Timeout  time.Duration
+	Start    abi.Start     // the kernel fills in the numbers and the kind
+	Dir      string        // absolute and free of links
+	Timeout  time.Duration // zero for none
+
+	// Apart gives the first process a number and a family of its own, and no kept descriptors.
+	Apart bool
+	// Fold, when it is closed, sets the run apart as it goes. Folded is then called, within Run.
+	Fold   <-chan struct{}
+	Folded func()
 
 	Stdin io.Reader // nil for none
 	// Stdout and Stderr are written one call at a time, and not after the run has returned.
@@ -85,12 +91,14 @@ type Run struct {
 	kernel   *Kernel
 	launcher Launcher
 	console  *console
-	timer    *time.Timer
-	state    []byte // the first process's alone
-	exited   bool   // likewise
+	first    *Process
+	timer    *time.Timer // nil without a timeout
+	state    []byte      // the first process's alone
+	exited   bool        // likewise
 
 	// Guarded by Kernel.mu.
-	live, doomed int // processes
+	ending       bool // the first process is handing on its descriptors
+	live, doomed int  // processes
 	lastDoomed   event
 	memory       int64
 	stop         *Stop
@@ -98,25 +106,33 @@ type Run struct {
 }
 
 // Run runs a first process to its end. Its background processes go on until they end, the timeout
-// passes or the Kernel closes. Calls must take turns.
+// passes or the Kernel closes. Calls that are not apart must take turns.
 func (k *Kernel) Run(ctx context.Context, config RunConfig) (Outcome, error) {
 	r := &Run{kernel: k, launcher: config.Launcher}
 	r.console = newConsole(r, config)
 	defer r.console.detach()
 
 	first := newProcess(r, config.Program, config.Start)
-	first.start.PID, first.start.Parent, first.start.Kind = abi.ShellPID, 1, abi.StartRun
-	first.group, first.dir, first.umask, first.children = abi.ShellPID, config.Dir, 0o022, &k.shellFamily
+	first.start.Parent, first.start.Kind, first.dir, first.umask = 1, abi.StartRun, config.Dir, 0o022
+	r.first = first
 
 	k.mu.Lock()
 	if k.closed {
 		k.mu.Unlock()
 		return Outcome{}, ErrClosed
 	}
-	first.files = r.console.descriptors(k.kept)
-	k.kept = nil
+	var kept *table
+	if config.Apart {
+		first.start.PID = k.nextPIDLocked()
+	} else {
+		first.start.PID, first.children = abi.ShellPID, k.shellFamily
+		kept, k.kept = k.kept, nil
+	}
+	first.group, first.files = first.start.PID, r.console.descriptors(kept)
 	k.runs = append(k.runs, r)
-	r.timer = time.AfterFunc(config.Timeout, func() { r.halt(timedOut(config.Timeout)) })
+	if config.Timeout > 0 {
+		r.timer = time.AfterFunc(config.Timeout, func() { r.halt(timedOut(config.Timeout)) })
+	}
 	k.registerLocked(first)
 	k.mu.Unlock()
 
@@ -125,13 +141,19 @@ func (k *Kernel) Run(ctx context.Context, config RunConfig) (Outcome, error) {
 		defer close(ended)
 		first.main()
 	}()
-	select {
-	case <-ended:
-	case <-ctx.Done():
-		r.halt(Stop{Cause: Cancelled, Message: "the run was cancelled"})
-		<-ended
+	for cancelled, fold := ctx.Done(), config.Fold; ; {
+		select {
+		case <-ended:
+			return r.outcome(first), nil
+		case <-cancelled:
+			cancelled = nil
+			r.halt(Stop{Cause: Cancelled, Message: "the run was cancelled"})
+		case <-fold:
+			if fold = nil; r.setApart() {
+				config.Folded()
+			}
+		}
 	}
-	return r.outcome(first), nil
 }
 
 func (r *Run) outcome(first *Process) Outcome {
@@ -195,7 +217,9 @@ func (r *Run) leaveLocked(p *Process) {
 	if r.live--; r.live > 0 {
 		return
 	}
-	r.timer.Stop()
+	if r.timer != nil {
+		r.timer.Stop()
+	}
 	r.kernel.runs = slices.DeleteFunc(r.kernel.runs, func(other *Run) bool { return other == r })
 }
 

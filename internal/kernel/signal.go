@@ -33,8 +33,9 @@ func (p *Process) signalAll(pid abi.PID, sig abi.Signal) (found bool) {
 	if pid == 0 {
 		pid = -p.group
 	}
+	pid = p.run.meantLocked(pid)
 	for _, target := range p.kernel.processes {
-		if target.start.PID == pid || target.group == -pid {
+		if target.pid == pid || target.group == -pid {
 			found = true
 			target.signalLocked(sig)
 		}
@@ -75,7 +76,7 @@ func (p *Process) Detach(pid abi.PID) error {
 		return abi.ESRCH
 	}
 	for _, q := range p.kernel.processes {
-		if q.start.PID == pid || q.start.Parent == pid {
+		if q.pid == pid || q.parentPID == pid {
 			q.detached = true
 		}
 	}
@@ -97,7 +98,7 @@ func (p *Process) Detached() bool {
 }
 
 func (p *Process) detachedLocked() bool {
-	return p.detached && p.mayDetach && p.start.PID != abi.ShellPID
+	return p.detached && p.mayDetach && p != p.run.first
 }
 
 // HandleSignal implements [abi.Kernel].

@@ -77,7 +77,7 @@ func (p *Process) adopt(child *Process, newGroup bool) (abi.PID, bool) {
 		p.children = new(family)
 	}
 	pid := k.nextPIDLocked()
-	child.start.PID, child.start.Parent = pid, p.start.PID
+	child.start.PID, child.start.Parent = pid, p.pid
 	child.parent, child.group, child.ignored, child.detached = p.children, p.group, p.ignored, p.detached
 	if newGroup {
 		child.group = pid
@@ -118,7 +118,7 @@ func (p *Process) become(img *image) {
 	img.start.PID, img.start.Parent = p.start.PID, p.start.Parent
 	p.start = img.start
 	if img.newGroup {
-		p.group = p.start.PID
+		p.group = p.pid
 	}
 	p.kernel.releaseLocked(p.run, p.memory)
 	p.memory, p.caught, p.pending = 0, 0, 0

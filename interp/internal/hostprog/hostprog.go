@@ -32,7 +32,7 @@ type Programs struct {
 
 // New pins the rules of p. Call Attach before any program is prepared.
 func New(p *policy.Policy, mounts []vfs.Mount, env Environment) *Programs {
-	ps := &Programs{policy: p, env: env, pinned: make(map[*policy.HostRule]string)}
+	ps := &Programs{policy: p, pinned: make(map[*policy.HostRule]string)}
 	for _, m := range mounts {
 		mount := host.Mount{Path: path.Clean(m.Path)}
 		if m.HostDir != "" {
@@ -41,11 +41,7 @@ func New(p *policy.Policy, mounts []vfs.Mount, env Environment) *Programs {
 		}
 		ps.mounts = append(ps.mounts, mount)
 	}
-	for _, dir := range filepath.SplitList(env.hostPath) {
-		if filepath.IsAbs(dir) && !ps.scriptCanWrite(dir) {
-			ps.searchDirs = append(ps.searchDirs, filepath.Clean(dir))
-		}
-	}
+	ps.setEnvironment(env)
 	for i := range p.Host {
 		switch rule := &p.Host[i]; {
 		case rule.Program == policy.AnyProgram:
@@ -57,6 +53,22 @@ func New(p *policy.Policy, mounts []vfs.Mount, env Environment) *Programs {
 		}
 	}
 	return ps
+}
+
+// With returns the same programs under another environment. The rules stay pinned as they are.
+func (ps *Programs) With(env Environment) *Programs {
+	other := *ps
+	other.setEnvironment(env)
+	return &other
+}
+
+func (ps *Programs) setEnvironment(env Environment) {
+	ps.env, ps.searchDirs = env, nil
+	for _, dir := range filepath.SplitList(env.hostPath) {
+		if filepath.IsAbs(dir) && !ps.scriptCanWrite(dir) {
+			ps.searchDirs = append(ps.searchDirs, filepath.Clean(dir))
+		}
+	}
 }
 
 // Attach gives the programs the Shell's files.
