@@ -13,11 +13,7 @@ import (
 	"github.com/nacre-sh/nacre/vfs"
 )
 
-// hostGroup is the name, for -group, of what measureHost times.
-const hostGroup = "host"
-
-// measureHost times one host program under each confinement beside bare exec, prints a table, and
-// reports whether every answer was right.
+// measureHost times one host program under each confinement, beside bare exec.
 func measureHost(ctx context.Context, w io.Writer, engine *interp.Engine, tree string, budget time.Duration) (bool, error) {
 	const script = "cat ip.go"
 	dir := filepath.Join(tree, groupDirs["calls"])

@@ -13,7 +13,6 @@ import (
 	"fmt"
 	"os"
 	"runtime/pprof"
-	"slices"
 	"strings"
 	"time"
 
@@ -27,7 +26,7 @@ type options struct {
 
 func main() {
 	var o options
-	flag.StringVar(&o.groups, "group", "calls,bulk,loops,host", "the groups of workloads to run, with commas between")
+	flag.StringVar(&o.groups, "group", "calls,bulk,loops,host,scale", "the groups of workloads to run, with commas between")
 	flag.StringVar(&o.only, "only", "", "run only the workload of this name")
 	flag.StringVar(&o.tree, "tree", "", "keep the input in this directory, and reuse it (default: a temporary one)")
 	flag.StringVar(&o.cpuProfile, "cpuprofile", "", "write a profile of the host process to this file")
@@ -40,9 +39,7 @@ func main() {
 }
 
 func run(ctx context.Context, o options) error {
-	names := strings.Split(o.groups, ",")
-	withHost := slices.Contains(names, hostGroup) && o.only == ""
-	groups, err := selectGroups(slices.DeleteFunc(names, func(name string) bool { return name == hostGroup }), o.only)
+	tables, err := selectTables(strings.Split(o.groups, ","), o.only)
 	if err != nil {
 		return err
 	}
@@ -72,15 +69,8 @@ func run(ctx context.Context, o options) error {
 	}
 
 	allRight := true
-	for _, g := range groups {
-		rows, err := measureGroup(ctx, engine, g, tree, o.budget)
-		if err != nil {
-			return err
-		}
-		allRight = printTable(os.Stdout, g.name, rows) && allRight
-	}
-	if withHost {
-		right, err := measureHost(ctx, os.Stdout, engine, tree, o.budget)
+	for _, measure := range tables {
+		right, err := measure(ctx, os.Stdout, engine, tree, o.budget)
 		if err != nil {
 			return err
 		}
