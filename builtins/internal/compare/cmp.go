@@ -72,7 +72,8 @@ func (c *cmpCommand) Run(p *command.Proc) error {
 	if err := checkOperands(p, 1, 4); err != nil {
 		return err
 	}
-	args := append(p.Args, []string{"-", "0", "0"}[len(p.Args)-1:]...)
+	args := [...]string{"", "-", "0", "0"}
+	copy(args[:], p.Args)
 	if err := errors.Join(c.setSkip(0, args[2]), c.setSkip(1, args[3])); err != nil {
 		return err
 	}

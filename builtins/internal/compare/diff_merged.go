@@ -193,7 +193,7 @@ func cutPiece(format string, number func(letter byte) (int, bool)) (text, rest s
 		}
 	}
 	rest = strings.TrimLeft(format[1:], "-0123456789.")
-	if len(rest) >= 2 && strings.Contains("doxX", rest[:1]) {
+	if len(rest) >= 2 && strings.ContainsAny(rest[:1], "doxX") {
 		if n, ok := number(rest[1]); ok {
 			return fmt.Sprintf(format[:len(format)-len(rest)+1], n), rest[2:]
 		}

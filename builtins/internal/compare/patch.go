@@ -196,7 +196,7 @@ const endsMidLine = "patch unexpectedly ends in middle of line\n"
 // garbageError is the error for input without a hunk, which may be an ed script.
 func garbageError(data []byte) error {
 	first, _, _ := strings.Cut(string(data[:min(len(data), 32)]), "\n")
-	if letter := strings.TrimLeft(first, "0123456789,"); letter != first && len(letter) == 1 && strings.Contains("acd", letter) {
+	if letter := strings.TrimLeft(first, "0123456789,"); letter != first && len(letter) == 1 && strings.ContainsAny(letter, "acd") {
 		return command.Unsupported("an ed script", "make the patch with diff -u")
 	}
 	return errors.New("**** Only garbage was found in the patch input.")

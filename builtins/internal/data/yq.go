@@ -60,7 +60,7 @@ func (c *yq) Declare(d *command.Decl) {
 func splitAssignments(args []string) []string {
 	args = slices.Clone(args)
 	for i, arg := range args {
-		if len(arg) > 3 && arg[0] == '-' && strings.Contains("opI", arg[1:2]) && arg[2] == '=' {
+		if len(arg) > 3 && arg[0] == '-' && strings.ContainsAny(arg[1:2], "opI") && arg[2] == '=' {
 			args[i] = arg[:2] + arg[3:]
 		}
 	}

@@ -51,7 +51,7 @@ func findWord(source, word string) int {
 	}
 	for i := range len(source) {
 		if strings.HasPrefix(source[i:], word) && !inName(i-1) && !inName(i+len(word)) &&
-			(i == 0 || !strings.Contains(`.$"`, source[i-1:i])) {
+			(i == 0 || !strings.ContainsAny(source[i-1:i], `.$"`)) {
 			return i
 		}
 	}

@@ -162,7 +162,8 @@ const (
 )
 
 func (e *Encoder) string(s string) {
-	b, start, ascii := append(e.buf, '"'), 0, e.ASCII
+	b, start, ascii := e.buf, 0, e.ASCII
+	b = append(b, '"')
 	for i := 0; i < len(s); i++ {
 		c := s[i]
 		if c >= ' ' && c != '"' && c != '\\' && (c < 0x7f || c > 0x7f && !ascii) {
