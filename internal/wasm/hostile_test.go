@@ -29,7 +29,7 @@ func (m *mortal) Checkpoint() {
 
 func runMortal(program *WASIProgram, checkpoints int) (charged int64, err error) {
 	p := &mortal{boundarytest.New("module"), checkpoints}
-	p.Limit = 128 << 20
+	p.Limit = 256 << 20
 	_, err = asProcess(func() (int, error) { return program.Run(p) })
 	return p.Charged, err
 }

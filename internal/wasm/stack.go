@@ -45,11 +45,12 @@ func newCallStack(module api.Module, export string) (*callStack, error) {
 func (s *callStack) size() int64 { return int64(s.memory.Cap()) }
 func (s *callStack) grown() bool { return s.size() > freeStack }
 
-// account charges p for the stack's growth: twice, for the smaller stacks that are now garbage.
+// account charges p four times the stack's growth: the smaller stacks that it has left behind are as
+// large again, and Go's collector lets the heap double before it frees them.
 func (s *callStack) account(p Process) error {
 	size := s.size()
 	if size > s.paid {
-		p.Charge(2 * (size - s.paid))
+		p.Charge(4 * (size - s.paid))
 		s.paid = size
 	}
 	if size > maxStack {
