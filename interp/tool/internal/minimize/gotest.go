@@ -14,7 +14,8 @@ var (
 
 	goPackageEnd    = newPattern(`^(ok  |FAIL|\?   )\t\S+[\t ]`)
 	goPackageFailed = newPattern(`^FAIL\t`)
-	goPackagePassed = newPattern(`^ok  \t\S+\t(\(cached\)|[\d.]+s)$`)
+	goPackageOK     = newPattern(`^ok  \t`)
+	goPackagePlain  = newPattern(`^ok  \t\S+\t(\(cached\)|[\d.]+s)$`) // with no coverage or remark
 	goPackageEmpty  = newPattern(`^\?   \t\S+\t\[no test files\]$`)
 )
 
@@ -25,7 +26,7 @@ func reduceGoTest(lines []string) ([]string, bool) {
 		return nil, false
 	}
 	failed := goPackageFailed.in(lines)
-	tested := failed || goPackagePassed.in(lines)
+	tested := failed || goPackageOK.in(lines)
 	var kept []string
 	var tests, packages int
 	for rest := without(lines, goDownload.matches); len(rest) > 0; {
@@ -37,7 +38,7 @@ func reduceGoTest(lines []string) ([]string, bool) {
 		rest = rest[n:]
 		tests += passes
 		switch alone := len(report) == 1; {
-		case alone && failed && goPackagePassed.matches(report[0]):
+		case alone && failed && goPackagePlain.matches(report[0]):
 			packages++
 		case alone && tested && goPackageEmpty.matches(report[0]):
 		default:
@@ -85,7 +86,7 @@ func reduceGoPackage(lines []string) (kept []string, passes int) {
 			if isGoRun(line) {
 				passes++
 			}
-		case line == "PASS" && i == len(lines)-2 && strings.HasPrefix(lines[i+1], "ok  \t"):
+		case line == "PASS" && i >= len(lines)-3 && goPackageOK.matches(lines[len(lines)-1]):
 		default:
 			kept = append(kept, line)
 		}
@@ -108,11 +109,10 @@ func goHeader(line string) (name string, ok bool) {
 // goResult parses "--- PASS: TestName (0.00s)". A result is indented by at most its depth, which
 // tells it from one quoted in a log.
 func goResult(line string) (name, result string) {
-	text := strings.TrimLeft(line, " ")
-	rest, ok := strings.CutPrefix(text, "--- ")
+	rest, ok := strings.CutPrefix(line[indent(line):], "--- ")
 	result, rest, _ = strings.Cut(rest, ": ")
 	name, _, _ = strings.Cut(rest, " (")
-	if !ok || len(line)-len(text) > 4*strings.Count(name, "/") {
+	if !ok || indent(line) > 4*strings.Count(name, "/") {
 		return "", ""
 	}
 	return name, result

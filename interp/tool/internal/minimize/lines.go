@@ -68,3 +68,6 @@ func fold(lines []string) []byte {
 	}
 	return text
 }
+
+// indent counts the spaces that begin line.
+func indent(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
