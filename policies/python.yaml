@@ -9,7 +9,7 @@ limits:
 host:
   - program: python3
     reason: runs this project's code, without the network; for tests use python3 -m pytest
-    vars: &variables [PYTHONPATH, PYTHONHASHSEED, PYTHONDONTWRITEBYTECODE, PYTHONWARNINGS, TZ, LC_*, DEBUG]
+    vars: &variables [PYTHON*, PYTEST_*, COVERAGE_*, DJANGO_*, FLASK_*, TZ, LANG, LC_*, COLUMNS, CI, DEBUG, LOG_LEVEL]
     limits: {memory: 4GiB, file_bytes: 1GiB}
     match: [python3 -m pytest -x tests]
   - program: python

@@ -8,6 +8,9 @@ import (
 	"github.com/nacre-sh/nacre/internal/accident"
 )
 
+// opensNoDisk are the commands for which a disk's name is only text, or a file to be described.
+var opensNoDisk = strings.Fields("echo printf grep egrep fgrep rg git ls stat df test [ basename dirname readlink realpath export declare local")
+
 // accidentIn returns why a command is almost surely a mistake, or "". It guards against slips, not
 // against intent: the sandbox does that.
 func accidentIn(args []string, dir string) string {
@@ -33,7 +36,7 @@ func accidentIn(args []string, dir string) string {
 			return reason
 		}
 	}
-	if name != "echo" && name != "printf" && name != "grep" && name != "rg" { // their arguments are text
+	if !slices.Contains(opensNoDisk, name) {
 		for _, arg := range args {
 			if _, value, _ := strings.Cut(arg, "="); accident.IsDisk(arg) || accident.IsDisk(value) {
 				return arg + " is a raw disk; work on ordinary files"
@@ -114,10 +117,15 @@ func writtenBy(name string, args []string) (targets []string) {
 				targets = append(targets, target)
 			}
 		}
-	case "tee", "touch", "truncate", "mkdir", "mv", "chmod", "chown":
+	case "tee", "mkdir", "mv", "chmod", "chown":
 		_, targets = partition(args)
+	case "touch", "truncate":
+		_, rest := cutOption(args, 'r', "--reference")
+		_, targets = partition(rest)
 	case "cp", "ln", "install":
-		if _, operands := partition(args); len(operands) > 1 {
+		if dir, _ := cutOption(args, 't', "--target-directory"); dir != "" {
+			targets = []string{dir}
+		} else if _, operands := partition(args); len(operands) > 1 {
 			targets = operands[len(operands)-1:]
 		}
 	case "sed":
@@ -126,6 +134,19 @@ func writtenBy(name string, args []string) (targets []string) {
 		}
 	}
 	return targets
+}
+
+// cutOption returns the value of an option, whose letter may end a cluster, and the other arguments.
+func cutOption(args []string, letter byte, long string) (value string, rest []string) {
+	for i, arg := range args {
+		if value, ok := strings.CutPrefix(arg, long+"="); ok {
+			return value, slices.Concat(args[:i], args[i+1:])
+		}
+		if i+1 < len(args) && (arg == long || isFlag(arg) && arg[1] != '-' && arg[len(arg)-1] == letter) {
+			return args[i+1], slices.Concat(args[:i], args[i+2:])
+		}
+	}
+	return "", args
 }
 
 // accidentInCurl objects to a request that changes something and would exit 0 if the server refused it.

@@ -104,3 +104,12 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestAListWithoutBracketsIsNotTakenForOneValue(t *testing.T) {
+	if _, err := policy.Parse([]byte("\nhidden: .env, *.pem")); err == nil || !strings.HasPrefix(err.Error(), "line 2: ") {
+		t.Errorf("got %v", err)
+	}
+	if p, err := policy.Parse([]byte(`hidden: "a,b"`)); err != nil || len(p.Hidden) != 1 {
+		t.Errorf("in quotes: %q, %v", p.Hidden, err)
+	}
+}

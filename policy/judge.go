@@ -114,7 +114,8 @@ func (p *Policy) judgeByRules(c Command) Verdict {
 func (r HostRule) examineVars(exported []string) (objection string) {
 	for _, name := range exported {
 		if !r.maySet(name) {
-			return "a script may not set " + name + " for this host program; run it under 'env -u " + name + "'"
+			return "a script may not set " + name + " for this host program; run it under 'env -u " + name +
+				"', or ask the operator to list that in the rule's vars"
 		}
 	}
 	return ""

@@ -70,12 +70,14 @@ func TestHostRules(t *testing.T) {
 		"host": {
 			"git commit -aqm text", "git commit -mtext", "git commit --message text", "git commit --message=-x", "git commit -- --file",
 			"git stash push", "go test -run X -v", "go test -run=X", "GOOS= MY_FLAG= go build", "uniq -c in", "DEBUG= python3 -c x",
+			"LESSON= MAKE_DOCS= python3",
 		},
 		"inside": {"git log", "git stash", "git -c a=b commit", "git commitx", "uniq in out", "uniq -d in", "ls", "node", "cd /"},
 		"refused": {
 			"git commit -aF f", "git commit --mess=x", "git commit -q=1", "git commit -m --amend", "GIT_DIR= git commit",
 			"go test -exec sh", "go test -vrun", "go test --run X", "go test -- x", "DEBUG= go build",
-			"PATH= python3", "LD_PRELOAD= python3", "MANPAGER= python3", "CGO_CFLAGS_ALLOW= python3", "/workspace/python3",
+			"PATH= python3", "LD_PRELOAD= python3", "MANPAGER= python3", "MAKEFLAGS= python3", "LESSOPEN= python3",
+			"CGO_CFLAGS_ALLOW= python3", "/workspace/python3",
 		},
 	})
 }
@@ -103,11 +105,13 @@ func TestAccidentGuard(t *testing.T) {
 		"rm -rf /", "rm -fr //", "rm -R -f /.", "rm --recur /*", "rm / -r", "rm -r ..", "rm -rf /bin /usr", "/bin/rm -rf -- /",
 		"sudo -u root rm -rf /", "rm --no-preserve-root x", "mkfs.ext4 x", "mkfs -t ext4 x", "dd if=x of=/dev/sda", "dd of=/dev/tty",
 		"dd if=/dev/nvme0n1 of=x", "cat /dev/sda1", "tee /etc/hosts", "cp x ../etc/x", "mv /boot/x y", "sed -i s/a/b/ /etc/x", "rm /etc/passwd",
+		"cp -t /etc x", "install --target-directory=/boot x", "touch -r x /etc/x",
 		"curl -X POST u", "curl -sXput u", "curl --request=DELETE u", "curl -d a=b u", "curl --data-raw x u", "curl -F f u", "curl -o -f -d x u",
 	}
 	expectOutcomes(t, policy.Policy{}, map[string][]string{"accident": accidents, "inside": {
 		"rm -rf /tmp/x", "rm -rf .", "rm /", "echo rm -rf /", "echo /dev/sda", "dd if=/dev/zero of=/dev/null", "dd of=/tmp/x", "cp /etc/hosts x",
 		"tee /etcetera", "sed /etc/d f", "curl u", "curl -X GET u", "curl -fsS -X POST u", "curl --fail-with-body -d x u", "curl -G -d q u", "curl -H -d u",
+		"cp -at . /etc/hosts /etc/group", "touch -r /etc/hosts x", "git grep /dev/sda", "ls /dev/disk", "test -b /dev/sda",
 	}})
 	for _, line := range accidents {
 		if outcome(&policy.Policy{NoAccidentGuard: true}, line) == "accident" {

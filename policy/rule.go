@@ -11,8 +11,8 @@ import (
 	"time"
 )
 
-// AnyProgram, as a rule's Program, allows every host program that is not a builtin and has no rule
-// of its own.
+// AnyProgram is the Program of a rule that allows every host program that is not a builtin and has
+// no rule of its own.
 const AnyProgram = "*"
 
 // HostRule allows a host program. A rule that matches wins over a builtin of the same name.
@@ -72,6 +72,8 @@ func (r HostRule) validate() error {
 
 func (r HostRule) check() error {
 	switch l := r.Limits; {
+	case strings.Contains(r.Program, ","):
+		return errors.New("a rule has one program: give each its own")
 	case r.Program == "" || r.Program != AnyProgram && strings.ContainsAny(r.Program, "/\\* \t\n\x00"):
 		return errors.New("give the program's bare name, such as python3; its path and subcommands have keys of their own")
 	case r.Path != "" && (r.Program == AnyProgram || !isAbsolute(r.Path)):

@@ -155,6 +155,9 @@ func eachPair(valueOf func(key string) (Decoder, error)) Decoder {
 func List[T any](list *[]T, item func(*T) Decoder) Decoder {
 	return func(n *yaml.Node) error {
 		items := n.Content
+		if n.Kind == yaml.ScalarNode && n.Style == 0 && strings.Contains(n.Value, ",") {
+			return fmt.Errorf("%q could be one value or several: put it in [ ] for a list, or in quotes", n.Value)
+		}
 		if n.Kind != yaml.SequenceNode && !isNull(n) {
 			items = []*yaml.Node{n}
 		}
