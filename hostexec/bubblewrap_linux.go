@@ -122,12 +122,6 @@ func bubblewrapOptions(c *host.Command) []string {
 	for _, step := range layout(c) {
 		options = append(options, step.options...)
 	}
-	for _, dir := range c.Pinned {
-		if m := c.Mounts.Find(dir); m != nil && m.Writable {
-			source, _ := c.Mounts.HostPath(dir)
-			options = append(options, "--bind", source, dir) // a mount point cannot be renamed
-		}
-	}
 	for _, path := range c.Hidden {
 		source, _ := c.Mounts.HostPath(path)
 		if info, err := os.Lstat(source); err == nil && info.IsDir() {
@@ -177,6 +171,12 @@ func layout(c *host.Command) []placement {
 			bind("--bind-try", m.HostPath, m.Path)
 		default:
 			bind("--ro-bind-try", m.HostPath, m.Path)
+		}
+	}
+	for _, dir := range c.Pinned {
+		if m := c.Mounts.Find(dir); m != nil && m.Writable {
+			source, _ := c.Mounts.HostPath(dir)
+			bind("--bind", source, dir) // a mount point cannot be renamed
 		}
 	}
 	slices.SortStableFunc(steps, func(a, b placement) int { return cmp.Compare(len(a.path), len(b.path)) })

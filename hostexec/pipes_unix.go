@@ -63,7 +63,7 @@ func (p *plumbing) open(streams []host.Stream, fd int) (*os.File, error) {
 		return null, err
 	}
 	for earlier := range fd {
-		if s.Output != nil && streams[earlier].Output == s.Output {
+		if streams[earlier] == s {
 			return p.childFiles[earlier], nil
 		}
 	}

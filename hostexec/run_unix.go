@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 
@@ -139,33 +138,11 @@ func startPlain(c *host.Command, files []*os.File) (*child, error) {
 
 func spawnTranslated(c *host.Command, files []*os.File) (*os.Process, error) {
 	dir, _ := c.Mounts.HostPath(c.Dir)
-	args := commandLine(c, translateAll(c.Mounts, c.Args[1:]))
-	return spawn(args[0], args, translateAll(c.Mounts, c.Env), dir, files, c.Streams)
+	args := commandLine(c, translateArgs(c.Mounts, c.Args[1:]))
+	return spawn(args[0], args, translateEnv(c.Mounts, c.Env), dir, files, c.Streams)
 }
 
-// translateAll rewrites each word that is a path in a mount, or is one after its first "=", as the
-// host spells it.
-func translateAll(mounts host.Mounts, words []string) []string {
-	translated := make([]string, len(words))
-	for i, word := range words {
-		start := 0
-		if !strings.HasPrefix(word, "/") {
-			start = strings.IndexByte(word, '=') + 1
-		}
-		path := word[start:]
-		// A program may print a host path, which a script then hands to the next one.
-		onHost := slices.ContainsFunc(mounts, func(m host.Mount) bool {
-			return m.HostPath != "" && m.HostPath != "/" && host.Within(path, m.HostPath)
-		})
-		if m := mounts.Find(path); !onHost || m != nil && m.Path != abi.TempDir {
-			path, _ = mounts.HostPath(path)
-		}
-		translated[i] = word[:start] + path
-	}
-	return translated
-}
-
-// commandLine returns the program's path and args, behind a shell that sets any resource limits.
+// commandLine returns the program's path and args, behind a shell that sets any limits and umask.
 // Go cannot set them between fork and exec, and afterwards the program may already have forked.
 func commandLine(c *host.Command, args []string) []string {
 	script := ""
@@ -182,9 +159,15 @@ func commandLine(c *host.Command, args []string) []string {
 			script += fmt.Sprintf("ulimit %s %d && ", limit.flag, (limit.value-1)/limit.unit+1)
 		}
 	}
+	if script != "" {
+		script += "ulimit -c 0 && "
+	}
+	if c.Umask != nil {
+		script += fmt.Sprintf("umask %03o && ", uint32(*c.Umask))
+	}
 	line := append([]string{c.Path}, args...)
 	if script == "" {
 		return line
 	}
-	return append([]string{"/bin/sh", "-c", script + `ulimit -c 0 && exec "$@"`, "nacre"}, line...)
+	return append([]string{"/bin/sh", "-c", script + `exec "$@"`, "nacre"}, line...)
 }

@@ -43,7 +43,7 @@ func ExampleCommandFunc() {
 	defer shell.Close()
 	script := `cd /tmp; echo pearl >a; echo shell | upper | rev; ls | xargs upper; type upper`
 	if _, err := shell.Run(ctx, interp.Request{Script: script, Stdout: os.Stdout}); err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
 	}
 	// Output:
 	// LLEHS

@@ -58,20 +58,28 @@ func TestHostProgramsMixWithBuiltins(t *testing.T) {
 	onEach(t, backEnds, func(t *testing.T, _ string, config interp.ShellConfig) {
 		shell := openShell(t, config)
 		for script, want := range map[string]string{
-			"cat >/tmp/t.sh <<'EOF'\necho b; echo a\nEOF\nhostsh /tmp/t.sh | sort":        "a\nb\n",
-			`hostsh -c 'echo made >"$1"; echo here >g' - /tmp/out; cat /tmp/out g`:        "made\nhere\n",
-			"hostsh <<<'echo doc'; head -1 f | hostsh -c cat; hostsh -c cat":              "doc\none\n",
-			`hostsh -c 'echo 1; echo 2 >&2; echo 3' >/tmp/log 2>&1; cat /tmp/log`:         "1\n2\n3\n",
-			`printf 'x\ny\n' | xargs -n1 hostsh -c 'echo "<$1>"' -`:                       "<x>\n<y>\n",
-			`while read l; do hostsh -c 'echo $0' $l; done <f`:                            "one\ntwo\nthree\n",
-			`cat f | { hostsh -c 'read l; echo "<$l>"'; cat; }`:                           "<one>\ntwo\nthree\n",
-			`hostsh -c 'cat $0; echo to3 >&3' <(echo sub) 3>&1`:                           "sub\nto3\n",
-			`hostsh -c yes | head -1; echo ${PIPESTATUS[0]}; yes | hostsh -c :`:           "y\n141\n",
-			`hostsh -c 'exit 3'; echo $?; hostsh -c 'kill -9 $$'; echo $?`:                "3\n137\n",
-			`timeout 0.2 hostsh -c 'sleep 1000'; echo $?`:                                 "124\n",
-			`printf '#!/usr/bin/env hostsh\necho $1' >s; chmod +x s; ./s run`:             "run\n",
-			`A='$(x) b' hostsh -c 'echo "$A|$CI|$TERM|${HOME#/home/agent}"' | cut -c1-15`: "$(x) b|1|dumb|/\n",
-			`hostsh -c 'head -c 300000000 /dev/zero' | wc -c; which hostsh`:               "300000000\n/usr/bin/hostsh\n",
+			"cat >/tmp/t.sh <<'EOF'\necho b; echo a\nEOF\nhostsh /tmp/t.sh | sort":                                  "a\nb\n",
+			`hostsh -c 'echo made >"$1"; echo here >g' - /tmp/out; cat /tmp/out g`:                                  "made\nhere\n",
+			"hostsh <<<'echo doc'; head -1 f | hostsh -c cat; hostsh -c cat":                                        "doc\none\n",
+			`hostsh -c 'echo 1; echo 2 >&2; echo 3' >/tmp/log 2>&1; cat /tmp/log`:                                   "1\n2\n3\n",
+			`printf 'x\ny\n' | xargs -n1 hostsh -c 'echo "<$1>"' -`:                                                 "<x>\n<y>\n",
+			`while read l; do hostsh -c 'echo $0' $l; done <f`:                                                      "one\ntwo\nthree\n",
+			`cat f | { hostsh -c 'read l; echo "<$l>"'; cat; }`:                                                     "<one>\ntwo\nthree\n",
+			`hostsh -c 'cat $0; echo to3 >&3' <(echo sub) 3>&1`:                                                     "sub\nto3\n",
+			`hostsh -c yes | head -1; echo ${PIPESTATUS[0]}; yes | hostsh -c :`:                                     "y\n141\n",
+			`hostsh -c 'exit 3'; echo $?; hostsh -c 'kill -9 $$'; echo $?`:                                          "3\n137\n",
+			`(umask 077; hostsh -c ': >private'); stat -c %a private`:                                               "600\n",
+			`hostsh -c 'echo lost' 2>&1 >/dev/full; echo $?`:                                                        "hostsh: write error: No space left on device\n1\n",
+			`seq 100000 | hostsh -c 'wc -l' 3<&0`:                                                                   "100000\n",
+			`{ hostsh -c 'read l'; cat; } <f`:                                                                       "two\nthree\n",
+			`{ hostsh -c 'echo; exec yes' | { read; cat <&3; }; } 3<f`:                                              "one\ntwo\nthree\n",
+			`echo in >/tmp/i; MY_PATH=/none:/tmp/i hostsh -c 'cat ${MY_PATH#*:} ${0#-I}' -I/tmp/i`:                  "in\nin\n",
+			`hostsh -c :; ls /tmp | grep -c nacre-; :`:                                                              "0\n",
+			`(cd /tmp; hostsh -c 'mkdir -p r/.git; :>r/.git/config'; ! tee r/.git/config 2>&- && rm -rv r | wc -l)`: "3\n",
+			`timeout 0.2 hostsh -c 'sleep 1000'; echo $?`:                                                           "124\n",
+			`printf '#!/usr/bin/env hostsh\necho $1' >s; chmod +x s; ./s run`:                                       "run\n",
+			`A='$(x) b' hostsh -c 'echo "$A|$CI|$TERM|${HOME#/home/agent}"' | cut -c1-15`:                           "$(x) b|1|dumb|/\n",
+			`hostsh -c 'head -c 300000000 /dev/zero' | wc -c; which hostsh`:                                         "300000000\n/usr/bin/hostsh\n",
 		} {
 			expectOutput(t, shell, script, want)
 		}
@@ -183,8 +191,8 @@ func TestAConfinedProgramStaysWithinItsGrants(t *testing.T) {
 
 func TestAProgramThatCouldNotBeHeldDoesNotStart(t *testing.T) {
 	onEach(t, backEnds, func(t *testing.T, dir string, config interp.ShellConfig) {
-		for _, name := range []string{"PATH=/tmp", "LD_PRELOAD=x", "HOME=/tmp", "GIT_DIR=x"} {
-			expectRefusal(t, openShell(t, config), name+" /usr/bin/hostsh", "may not set "+name[:strings.Index(name, "=")])
+		for _, name := range []string{"PATH", "LD_PRELOAD", "HOME", "GIT_DIR"} {
+			expectRefusal(t, openShell(t, config), name+"=/tmp /usr/bin/hostsh", "may not set "+name)
 		}
 
 		inMemory := config
@@ -213,6 +221,78 @@ func TestHiddenPathsUnderBubblewrap(t *testing.T) {
 		shell := openShell(t, config)
 		runScript(t, shell, `hostsh -c 'mv a c; mv a/b a/c; mv .env e; ln .env hard; ln -s .env soft; mv vault v; cp -r . /tmp/copy'`)
 		expectOutput(t, shell, `hostsh -c 'grep -Rs secret . /tmp; cat open'; ! grep -Rs secret . /tmp`, "plain\n")
+	})
+}
+
+func TestAReadOnlyMountWithinAWritableOneUnderBubblewrap(t *testing.T) {
+	onEach(t, []policy.Confinement{policy.ConfineBubblewrap}, func(t *testing.T, _ string, config interp.ShellConfig) {
+		for _, hidden := range [][]string{nil, {".env"}} {
+			dir, files := workspace(t, map[string]string{"a/.env": "", "a/kept/f": "old\n"})
+			config.Mounts = append(files.Mounts, vfs.Mount{Path: "/workspace/a/kept", HostDir: dir + "/a/kept", ReadOnly: true})
+			config.Policy.Hidden = hidden
+			expectOutput(t, openShell(t, config),
+				`{ hostsh -c 'echo new >a/kept/f; mv a b'; hostsh -c 'echo new >b/kept/f'; } 2>/dev/null; cat */kept/f`, "old\n")
+		}
+	})
+}
+
+func TestTheDirectoryOfAProgram(t *testing.T) {
+	onEach(t, backEnds, func(t *testing.T, _ string, config interp.ShellConfig) {
+		config.Mounts[0].Path, config.Dir = "/above/workspace", "/above/workspace"
+		config.Policy.Host = append(config.Policy.Host, policy.HostRule{Program: "hostenv", Path: "/usr/bin/env"})
+		shell := openShell(t, config)
+		expectOutput(t, shell, `hostenv | grep -cxF "PWD=$(hostsh -c 'pwd -P')"`, "1\n")
+		expectRefusal(t, shell, "cd /dev; hostsh", "is in no mount")
+		if config.Policy.Confinement == policy.ConfineBubblewrap {
+			expectOutput(t, shell, "cd /above; hostsh -c 'head -1 workspace/f'", "one\n")
+		} else {
+			expectRefusal(t, shell, "cd /above; hostsh", "is in no mount")
+		}
+	})
+}
+
+func TestAVirtualEnvironmentIsUsedOrRefused(t *testing.T) {
+	onEach(t, backEnds, func(t *testing.T, _ string, config interp.ShellConfig) {
+		const script = `mkdir -p v/bin; touch v/pyvenv.cfg; ln -sf /bin/dash v/bin/python3; ln -sf python3 v/bin/python
+			v/bin/python -c 'echo ${0#${0%/v/*}}'`
+		if _, err := os.Stat("/bin/dash"); err != nil {
+			t.Skip("dash stands in for Python")
+		}
+		config.Policy.Host = []policy.HostRule{{Program: policy.AnyProgram}}
+		expectOutput(t, openShell(t, config), script, "/v/bin/python\n")
+		config.Policy.Host = []policy.HostRule{{Program: "python3", Path: "/bin/dash"}}
+		expectOutput(t, openShell(t, config), script, "/v/bin/python\n")
+		config.Policy.Host[0].Subcommands = []string{"-c"}
+		expectRefusal(t, openShell(t, config), script, "virtual environment")
+	})
+}
+
+func TestANULInAVariableNeverReachesBubblewrap(t *testing.T) {
+	onEach(t, []policy.Confinement{policy.ConfineBubblewrap}, func(t *testing.T, _ string, config interp.ShellConfig) {
+		r := runScript(t, openShell(t, config), `awk 'BEGIN { ENVIRON["A"] = "a\0--version"; system("hostsh -c :") }'`)
+		if bytes.Contains(r.Stdout, []byte("bubblewrap")) {
+			t.Errorf("it was taken for an option: %q", r.Stdout)
+		}
+	})
+}
+
+func TestGoTestUnderTheGoPolicy(t *testing.T) {
+	text, err := os.ReadFile("../policies/go.yaml")
+	noError(t, err)
+	cache, err := exec.Command("go", "env", "GOCACHE").Output()
+	if err != nil || testing.Short() {
+		t.Skip("it takes the go command, and seconds")
+	}
+	onEach(t, confined, func(t *testing.T, _ string, config interp.ShellConfig) {
+		p, err := policy.Parse(text)
+		noError(t, err)
+		// The policy's own cache would be empty, and the standard library takes long to build.
+		p.Host[0].Write = []string{strings.TrimSpace(string(cache))}
+		p.Host[0].Env["GOCACHE"], p.Confinement = p.Host[0].Write[0], config.Policy.Confinement
+		config.Policy = p
+		expectOutput(t, openShell(t, config), `echo 'module m' >go.mod
+			echo 'package m; import "testing"; func TestA(t *testing.T) { t.TempDir() }' >m_test.go
+			go test ./... | cut -c1-2`, "ok\n")
 	})
 }
 

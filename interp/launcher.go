@@ -136,7 +136,7 @@ func (l *launcher) runOnHost(p *kernel.Process, t kernel.Target, rule *policy.Ho
 			return 0, err
 		}
 	}
-	command, err := s.hosts.Prepare(rule, t.Name, t.Args, p.Start().Env, t.Dir)
+	command, err := s.hosts.Prepare(rule, t, p.Start().Env)
 	if err != nil {
 		return 0, err
 	}

@@ -26,12 +26,14 @@ type Command struct {
 	Path      string // absolute, on the host
 	Args, Env []string
 	Dir       string
+	// Umask is nil to leave the caller's own.
+	Umask *abi.Mode
 
 	Backend Backend
 	// Mounts are the shell's directories. Extra are further files, which keep their host paths.
 	Mounts, Extra Mounts
 	// Hidden are paths in the mounts that exist and are to be covered, under Bubblewrap. Pinned are
-	// directories that must not be renamed, since that would uncover one.
+	// directories that must not be renamed, since that would uncover one, or a read-only mount.
 	Hidden, Pinned []string
 	Network        bool
 	Limits         policy.ProcessLimits
@@ -45,12 +47,13 @@ type Command struct {
 // Size is the size of a terminal.
 type Size struct{ Rows, Columns uint16 }
 
-// Stream is one of a program's descriptors. Set one of Null, Input and Output.
+// Stream is one of a program's descriptors. Set one of Null, Input and Output. Streams that are
+// equal share a pipe, and so keep their bytes in order.
 type Stream struct {
 	Null  bool
 	Input Input
-	// Streams whose Output is the same share a pipe, and so keep their order. A Write that fails
-	// closes the pipe, unless with abi.EINTR, which says that the program is being stopped.
+	// A Write that fails closes the pipe, unless with abi.EINTR, which says that the program is
+	// being stopped.
 	Output io.Writer
 	// Terminal puts the stream on a pseudo-terminal.
 	Terminal bool
@@ -65,12 +68,12 @@ type Input interface {
 	Unread(b []byte)
 }
 
-// Signalled, as the cause of a context's end, is the signal that a program gets first.
+// Signalled is the cause of a context's end that names the signal which a program gets first.
 type Signalled abi.Signal
 
 func (s Signalled) Error() string { return "signal " + abi.Signal(s).String() }
 
-// Abandoned, as the cause of a context's end, says that the Shell of a detached program is closing.
+// Abandoned is the cause of a context's end when the Shell of a detached program is closing.
 // An unconfined program is then left running.
 type Abandoned struct{}
 

@@ -16,6 +16,8 @@ type Handle struct {
 	proxy *Process
 	owner *Process
 	calls sync.WaitGroup
+	// ahead, after ReadAhead on a regular file, reads it without moving the offset that others share.
+	ahead *readAhead
 }
 
 // Handles returns a Handle for each inheritable descriptor, by number, and nil for one that is
@@ -77,6 +79,23 @@ func (h *Handle) call(do func(abi.FD, []byte) (int, error), b []byte) (n int, er
 	return n, err
 }
 
+// readAhead is a view of a file with an offset of its own, which was start at first.
+type readAhead struct {
+	seekable
+	shared *seekable
+	start  int64
+}
+
+// ReadAhead says, before any Read, that an Unread will follow the last. Until then a regular file
+// keeps its offset, so that a program that never reads it takes nothing from those who do meanwhile.
+func (h *Handle) ReadAhead() {
+	if shared, ok := h.file.stream.(*seekable); ok && !h.Writable() {
+		start, _ := shared.seek(0, io.SeekCurrent) // cannot fail
+		h.ahead = &readAhead{seekable{storage: shared.storage, offset: start}, shared, start}
+		h.proxy.files.script[0] = &openFile{stream: h.ahead, flags: h.file.flags}
+	}
+}
+
 // Read implements io.Reader.
 func (h *Handle) Read(b []byte) (int, error) {
 	n, err := h.call(h.proxy.Read, b)
@@ -94,7 +113,9 @@ type rewinder interface{ rewind(b []byte) }
 
 // Unread gives back the last bytes that Read returned, for the file's next reader.
 func (h *Handle) Unread(b []byte) {
-	if r, ok := h.stream().(rewinder); ok && len(b) > 0 {
+	if a := h.ahead; a != nil {
+		_, _ = a.shared.seek(a.offset-a.start-int64(len(b)), io.SeekCurrent) // forwards, which cannot fail
+	} else if r, ok := h.stream().(rewinder); ok && len(b) > 0 {
 		r.rewind(b)
 	}
 }

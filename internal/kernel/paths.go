@@ -181,6 +181,12 @@ func (p *Process) Chdir(path string) error {
 // Getwd implements [abi.Kernel].
 func (p *Process) Getwd() string { return p.dir }
 
+// DefaultUmask is what each run starts with.
+const DefaultUmask abi.Mode = 0o022
+
+// CurrentUmask returns the process's umask.
+func (p *Process) CurrentUmask() abi.Mode { return p.umask }
+
 // Umask implements [abi.Kernel].
 func (p *Process) Umask(mask abi.Mode) abi.Mode {
 	old := p.umask

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/nacre-sh/nacre/internal/abi"
@@ -26,6 +27,8 @@ type Launcher interface {
 type Target struct {
 	// Name is a command of abi.BinDir, or else the absolute path of a program.
 	Name string
+	// Link is the absolute path by which the command was found, if that is not its own.
+	Link string
 	Args []string
 	Dir  string
 }
@@ -72,6 +75,8 @@ func (p *Process) resolve(cmd *abi.Command, img *image) error {
 				continue
 			}
 			target.Name = path.Clean(join(img.dir, file))
+		} else if found := path.Clean(join(img.dir, file)); found != builtin && !isBinDir(path.Dir(found)) {
+			target.Link = found
 		}
 		img.start.Program, img.program = target.Name, p.run.launcher.Launch(target)
 		return nil
@@ -84,7 +89,9 @@ func (p *Process) missing(t Target, img *image) error {
 		img.start.Program = t.Name
 		return nil
 	}
-	if !strings.Contains(t.Name, "/") || strings.HasSuffix(path.Dir(t.Name), "bin") {
+	if strings.HasSuffix(t.Name, "\r") {
+		p.Notify(NotFound, strconv.Quote(t.Name)+`: the script has CRLF line ends; convert it with sed -i 's/\r$//' FILE`)
+	} else if !strings.Contains(t.Name, "/") || strings.HasSuffix(path.Dir(t.Name), "bin") {
 		p.Notify(NotFound, t.Name+": neither a builtin nor an allowed host program; 'ls "+
 			abi.BinDir+"' lists the commands that there are")
 	}
@@ -147,11 +154,9 @@ func (p *Process) search(cwd, name, searchPath string) (file, builtin string, er
 func (p *Process) examine(file string) (builtin string, err error) {
 	tree := p.kernel.config.Tree
 	stat, err := p.stat(file, true)
-	switch name := path.Base(file); {
-	case err == abi.ENOENT && isBinDir(path.Dir(file)) && p.run.launcher.Knows(name):
-		return name, nil // allowed, though not listed
-	case err == abi.ENOENT && p.run.launcher.Knows(path.Clean(file)):
-		return path.Clean(file), nil
+	switch {
+	case err == abi.ENOENT:
+		return p.unlisted(file)
 	case err != nil:
 		return "", err
 	case stat.Mode.IsDir():
@@ -166,6 +171,27 @@ func (p *Process) examine(file string) (builtin string, err error) {
 		return name, nil
 	}
 	return "", nil
+}
+
+// maxLinks bounds the chain of links that may lead to an unlisted program.
+const maxLinks = 8
+
+// unlisted returns the allowed program that file is, or links to, though the tree does not have it.
+func (p *Process) unlisted(file string) (string, error) {
+	for range maxLinks {
+		if name := path.Base(file); isBinDir(path.Dir(file)) && p.run.launcher.Knows(name) {
+			return name, nil
+		}
+		if p.run.launcher.Knows(path.Clean(file)) {
+			return path.Clean(file), nil
+		}
+		target, err := p.kernel.config.Tree.Readlink(file)
+		if err != nil || target == "" {
+			break
+		}
+		file = join(path.Dir(file), target)
+	}
+	return "", abi.ENOENT
 }
 
 // interpreterOf returns the command that runs a script: the one on its "#!" line with at most one

@@ -113,7 +113,7 @@ func (k *Kernel) Run(ctx context.Context, config RunConfig) (Outcome, error) {
 	defer r.console.detach()
 
 	first := newProcess(r, config.Program, config.Start)
-	first.start.Parent, first.start.Kind, first.dir, first.umask = 1, abi.StartRun, config.Dir, 0o022
+	first.start.Parent, first.start.Kind, first.dir, first.umask = 1, abi.StartRun, config.Dir, DefaultUmask
 	r.first = first
 
 	k.mu.Lock()

@@ -15,6 +15,9 @@ import (
 var runsAnything = strings.Fields(`sh bash dash zsh ksh fish env xargs timeout nohup nice sudo doas find awk gawk sed tar git ssh
 	python pypy pytest pip uv poetry node deno bun npm npx pnpm yarn perl ruby php lua go cargo make cmake java mvn gradle docker`)
 
+// family returns a program's name without its version.
+func family(program string) string { return strings.TrimRight(program, "0123456789.") }
+
 // Report is the state of a Shell's host rules.
 type Report struct{ Facts, Warnings, Errors []string }
 
@@ -38,7 +41,7 @@ func (ps *Programs) Diagnose() (r Report) {
 			continue
 		}
 		r.Facts = append(r.Facts, rule.Program+": "+file)
-		if name := strings.TrimRight(rule.Program, "0123456789."); name == policy.AnyProgram || slices.Contains(runsAnything, name) {
+		if name := family(rule.Program); name == policy.AnyProgram || slices.Contains(runsAnything, name) {
 			r.Warnings = append(r.Warnings, fmt.Sprintf(
 				"%s: this rule amounts to allowing anything, since it runs code that a script can write; only the confinement bounds it", rule.Program))
 		}

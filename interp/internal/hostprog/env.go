@@ -82,9 +82,9 @@ func (ps *Programs) Exported(env []string) (names []string) {
 }
 
 // environment returns a program's variables, given the script's. The policy has accepted those.
-func (ps *Programs) environment(rule *policy.HostRule, script []string) []string {
+func (ps *Programs) environment(rule *policy.HostRule, script []string, dir string) []string {
 	env := maps.Clone(unattended)
-	env["HOME"], env["PATH"], env["TMPDIR"] = ps.home, ps.programPath(), abi.TempDir
+	env["HOME"], env["PATH"], env["PWD"], env["TMPDIR"] = ps.homeDir(), ps.programPath(), dir, abi.TempDir
 	maps.Copy(env, ps.env.hostOnly)
 	for name, value := range rule.Env {
 		env[name] = expandHome(value)

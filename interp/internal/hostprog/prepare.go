@@ -5,10 +5,13 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/nacre-sh/nacre/hostexec"
 	"github.com/nacre-sh/nacre/internal/host"
+	"github.com/nacre-sh/nacre/internal/kernel"
 	"github.com/nacre-sh/nacre/policy"
 )
 
@@ -67,8 +70,18 @@ func (ps *Programs) Check(rule *policy.HostRule, file string) error {
 	return nil
 }
 
+// homeDir returns where programs have their own home. Bubblewrap would leave the directories of its
+// host path behind in the Shell's /tmp.
+func (ps *Programs) homeDir() string {
+	const apart = "/run/home"
+	if backend, _ := ps.Backend(); backend == host.Bubblewrap && ps.mounts.Find(apart) == nil {
+		return apart
+	}
+	return ps.home
+}
+
 func (ps *Programs) extras(rule *policy.HostRule) host.Mounts {
-	extras := host.Mounts{{Path: ps.home, HostPath: ps.home, Writable: true}}
+	extras := host.Mounts{{Path: ps.homeDir(), HostPath: ps.home, Writable: true}}
 	for i, name := range slices.Concat(rule.Read, rule.Write) {
 		name = expandHome(name)
 		extras = append(extras, host.Mount{Path: name, HostPath: name, Writable: i >= len(rule.Read)})
@@ -77,21 +90,31 @@ func (ps *Programs) extras(rule *policy.HostRule) host.Mounts {
 }
 
 // Prepare describes the start of a command under a rule, or says why it may not start.
-func (ps *Programs) Prepare(rule *policy.HostRule, command string, args, env []string, dir string) (*host.Command, error) {
-	file := ps.File(rule, command)
+func (ps *Programs) Prepare(rule *policy.HostRule, t kernel.Target, env []string) (*host.Command, error) {
+	file := ps.File(rule, t.Name)
 	if err := ps.Check(rule, file); err != nil {
 		return nil, err
 	}
-	if err := ps.checkView(dir); err != nil {
+	backend, _ := ps.Backend()
+	if err := ps.checkView(t.Dir, backend); err != nil {
 		return nil, err
 	}
-	backend, _ := ps.Backend()
+	// Bubblewrap would read what follows a NUL as an option of its own.
+	if slices.ContainsFunc(slices.Concat(t.Args, env), func(s string) bool { return strings.Contains(s, "\x00") }) {
+		return nil, errors.New("an argument or a variable holds a NUL byte, which no program can be given; pass it as input instead")
+	}
+	called, err := ps.calledAs(rule, t, file)
+	if err != nil {
+		return nil, err
+	}
 	c := &host.Command{
-		Path: file, Args: args, Env: ps.environment(rule, env), Dir: dir,
+		Path: file, Args: t.Args, Env: ps.environment(rule, env, t.Dir), Dir: t.Dir,
 		Backend: backend, Mounts: ps.mounts, Extra: ps.extras(rule), Network: rule.Network, Limits: rule.Limits,
 	}
-	if ps.mounts.Find(dir) == nil { // such as "/", which the host has too
-		c.Dir = "/"
+	if onHost, inMount := ps.mounts.HostPath(called); inMount {
+		if c.Path = onHost; backend == host.Bubblewrap {
+			c.Path = called
+		}
 	}
 	for _, name := range rule.Write {
 		if _, err := os.Lstat(expandHome(name)); err != nil {
@@ -99,17 +122,45 @@ func (ps *Programs) Prepare(rule *policy.HostRule, command string, args, env []s
 		}
 	}
 	if backend == host.Bubblewrap {
-		if path.IsAbs(command) && ps.mounts.Find(command) != nil {
-			c.Path = command
-		}
-		ps.hide(c)
+		ps.cover(c)
 	}
 	return c, nil
 }
 
+// calledAs returns the path in the sandbox by which to start a program, or "" to start its file.
+// Python finds its virtual environment by the link that it was started through. A script can replace
+// a link, so one is used only under a rule that lets the script run any code as it is.
+func (ps *Programs) calledAs(rule *policy.HostRule, t kernel.Target, file string) (string, error) {
+	link, inMount := ps.mounts.HostPath(t.Link)
+	switch {
+	case rule.Program == policy.AnyProgram && inMount && isProgram(link):
+		return t.Link, nil
+	case rule.Program == policy.AnyProgram:
+		return t.Name, nil
+	case !inMount || !isInVirtualEnv(link):
+		return "", nil
+	case family(rule.Program) == "python" && rule.Subcommands == nil && rule.Flags == nil && !rule.Ask &&
+		host.RealPath(link) == host.RealPath(file):
+		return t.Link, nil
+	}
+	return "", fmt.Errorf("its rule runs only %s, which would not use the virtual environment of %s; call %s by that name, or ask the operator",
+		file, t.Link, rule.Program)
+}
+
+func isInVirtualEnv(program string) bool {
+	_, err := os.Stat(filepath.Join(program, "../../pyvenv.cfg"))
+	return err == nil
+}
+
 // checkView refuses a program that would not see the files that the script sees.
-func (ps *Programs) checkView(dir string) error {
-	if m := ps.mounts.Find(dir); m != nil && m.HostPath == "" {
+func (ps *Programs) checkView(dir string, backend host.Backend) error {
+	leadsToMount := func(m host.Mount) bool {
+		return m.HostPath != "" && host.Within(m.Path, dir) && (dir == "/" || backend == host.Bubblewrap || m.Path == m.HostPath)
+	}
+	switch m := ps.mounts.Find(dir); {
+	case m == nil && !slices.ContainsFunc(ps.mounts, leadsToMount):
+		return fmt.Errorf("%s is in no mount, so a host program cannot work there; change to the workspace or to /tmp", dir)
+	case m != nil && m.HostPath == "":
 		return fmt.Errorf("%s is not on the host's disk, so a host program cannot see it; copy the files to /tmp and run it there", m.Path)
 	}
 	if ps.policy.Profile != policy.Overlay {
@@ -122,17 +173,25 @@ func (ps *Programs) checkView(dir string) error {
 	return err
 }
 
-func (ps *Programs) hide(c *host.Command) {
-	if len(ps.policy.Hidden) == 0 {
-		return
-	}
-	for _, name := range ps.tree.HostView(true).Hidden {
-		c.Hidden = append(c.Hidden, name)
-		top := ps.mounts.Find(name).Path
-		for dir := path.Dir(name); len(dir) > len(top); dir = path.Dir(dir) {
+// cover names what bubblewrap is to hide, and the directories that must stay where they are.
+func (ps *Programs) cover(c *host.Command) {
+	pinParents := func(name string) {
+		outer := ps.mounts.Find(path.Dir(name))
+		for dir := path.Dir(name); outer != nil && len(dir) > len(outer.Path); dir = path.Dir(dir) {
 			c.Pinned = append(c.Pinned, dir)
 		}
 	}
-	slices.Sort(c.Pinned) // parents first
+	if len(ps.policy.Hidden) > 0 {
+		c.Hidden = ps.tree.HostView(true).Hidden
+	}
+	for _, name := range c.Hidden {
+		pinParents(name)
+	}
+	for _, m := range ps.mounts {
+		if parent, ok := ps.mounts.HostPath(path.Dir(m.Path)); ok && !m.Writable && parent == filepath.Dir(m.HostPath) {
+			pinParents(m.Path)
+		}
+	}
+	slices.Sort(c.Pinned)
 	c.Pinned = slices.Compact(c.Pinned)
 }

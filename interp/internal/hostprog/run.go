@@ -2,7 +2,9 @@ package hostprog
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/nacre-sh/nacre/hostexec"
 	"github.com/nacre-sh/nacre/internal/abi"
@@ -24,8 +26,12 @@ func Run(p *kernel.Process, c *host.Command, terminal host.Size) (status int, er
 			c.Env[i] = "TERM=xterm-256color"
 		}
 	}
+	if mask := p.CurrentUmask(); mask != kernel.DefaultUmask {
+		c.Umask = &mask
+	}
+	var lost atomic.Pointer[error]
 	for fd, h := range handles {
-		c.Streams = append(c.Streams, streamFor(abi.FD(fd), h, onTerminal))
+		c.Streams = append(c.Streams, streamFor(abi.FD(fd), h, onTerminal, &lost))
 	}
 
 	ctx, cancel := context.WithCancelCause(context.Background())
@@ -37,10 +43,32 @@ func Run(p *kernel.Process, c *host.Command, terminal host.Size) (status int, er
 			cancel(causeOf(p))
 		}
 	}()
-	return hostexec.Run(ctx, c)
+	status, err = hostexec.Run(ctx, c)
+	if failure := lost.Load(); failure != nil {
+		_, _ = p.Write(abi.Stderr, fmt.Appendf(nil, "%s: write error: %v\n", c.Args[0], *failure)) // the status tells too
+		if status == 0 || status == 128+int(abi.SIGPIPE) {
+			status = 1
+		}
+	}
+	return status, err
 }
 
-func streamFor(fd abi.FD, h *kernel.Handle, onTerminal bool) host.Stream {
+// output is a program's way to a file. The program only writes to a pipe, and so would never learn
+// that the disk is full.
+type output struct {
+	file *kernel.Handle
+	lost *atomic.Pointer[error]
+}
+
+func (o output) Write(b []byte) (int, error) {
+	n, err := o.file.Write(b)
+	if err != nil && err != abi.EPIPE && err != abi.EINTR {
+		o.lost.Store(&err)
+	}
+	return n, err
+}
+
+func streamFor(fd abi.FD, h *kernel.Handle, onTerminal bool, lost *atomic.Pointer[error]) host.Stream {
 	if h == nil {
 		return host.Stream{}
 	}
@@ -49,8 +77,9 @@ func streamFor(fd abi.FD, h *kernel.Handle, onTerminal bool) host.Stream {
 	case h.IsNull() && !s.Terminal:
 		s.Null = true
 	case h.Writable() && (!h.Readable() || fd == abi.Stdout || fd == abi.Stderr):
-		s.Output = h
+		s.Output = output{h, lost}
 	default:
+		h.ReadAhead()
 		s.Input = h
 	}
 	return s

@@ -15,11 +15,13 @@ type gitGuard struct {
 	volume.Volume
 	mountPath string
 	refused   func(path string)
+	scratch   bool
 }
 
 // ProtectGit wraps the volume that is mounted at mountPath. It calls refused at each refusal.
-func ProtectGit(v volume.Volume, mountPath string, refused func(path string)) volume.Volume {
-	return &gitGuard{v, strings.TrimSuffix(mountPath, "/"), refused}
+// In a scratch volume the files can still be removed, since no repository there is the user's.
+func ProtectGit(v volume.Volume, mountPath string, scratch bool, refused func(path string)) volume.Volume {
+	return &gitGuard{v, strings.TrimSuffix(mountPath, "/"), refused, scratch}
 }
 
 // withinGit returns the elements of name that follow its first ".git", if it has one.
@@ -65,6 +67,10 @@ func (g *gitGuard) check(name string, protected bool) error {
 
 func (g *gitGuard) checkContent(name string) error { return g.check(name, namesPrograms(name)) }
 
+func (g *gitGuard) checkRemoval(name string) error {
+	return g.check(name, namesPrograms(name) && !g.scratch)
+}
+
 func (g *gitGuard) checkPlace(name string) error {
 	return g.check(name, namesPrograms(name) || isGitDir(name))
 }
@@ -93,11 +99,11 @@ func (g *gitGuard) Mkdir(name string, perm abi.Mode) error {
 }
 
 func (g *gitGuard) Unlink(name string) error {
-	return after(g.checkContent(name), func() error { return g.Volume.Unlink(name) })
+	return after(g.checkRemoval(name), func() error { return g.Volume.Unlink(name) })
 }
 
 func (g *gitGuard) Rmdir(name string) error {
-	return after(g.checkContent(name), func() error { return g.Volume.Rmdir(name) })
+	return after(g.checkRemoval(name), func() error { return g.Volume.Rmdir(name) })
 }
 
 func (g *gitGuard) Chmod(name string, perm abi.Mode) error {

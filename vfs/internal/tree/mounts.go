@@ -116,7 +116,7 @@ func build(mounts []Mount, cfg fsys.Config) (*Tree, error) {
 func (t *Tree) mount(m Mount, dev uint64, quota *layer.Quota) {
 	protect := func(v volume.Volume) volume.Volume {
 		if m.OnHost {
-			return t.protectGit(v, m.Path)
+			return t.protectGit(v, m.Path, false)
 		}
 		return v
 	}
@@ -139,11 +139,11 @@ func (t *Tree) mount(m Mount, dev uint64, quota *layer.Quota) {
 	}
 }
 
-func (t *Tree) protectGit(v volume.Volume, path string) volume.Volume {
+func (t *Tree) protectGit(v volume.Volume, path string, scratch bool) volume.Volume {
 	if t.cfg.OnGitWrite == nil {
 		return v
 	}
-	return rules.ProtectGit(v, path, t.cfg.OnGitWrite)
+	return rules.ProtectGit(v, path, scratch, t.cfg.OnGitWrite)
 }
 
 // mountSystem fills the fixed places that no mount has taken.

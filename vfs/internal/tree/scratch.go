@@ -34,7 +34,7 @@ func (t *Tree) mountScratch(p *point, quota *layer.Quota, dev uint64, perm abi.M
 		return fmt.Errorf("cannot make a directory to share with host programs: %w; point TMPDIR at a writable one", err)
 	}
 	p.scratch, p.hostDir = layer.Meter(v, quota), dir
-	p.volume = t.protectGit(p.scratch, "/"+p.name)
+	p.volume = t.protectGit(p.scratch, "/"+p.name, true)
 	return nil
 }
 
