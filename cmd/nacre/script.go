@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -116,6 +117,9 @@ func (c *scriptCommand) request(args []string, limit int64) (request interp.Requ
 	default:
 		request.Script, err = readScript(c.std.in, limit)
 	}
+	if line, _, _ := strings.Cut(request.Script, "\n"); !c.inline && strings.HasSuffix(line, "\r") {
+		fmt.Fprintln(c.std.err, `nacre: the script has CRLF line ends, and as in bash each CR is part of a word; convert it with sed -i 's/\r$//' FILE`)
+	}
 	return request, err
 }
 
@@ -125,8 +129,8 @@ func (c *scriptCommand) readScriptFile(name string, limit int64) (script string,
 		defer f.Close()
 		script, err = readScript(f, limit)
 	}
-	if err == nil {
-		return script, nil
+	if err == nil || err == errUTF16 {
+		return script, err
 	}
 	fmt.Fprintf(c.std.err, "nacre: cannot read the script %q: %v; to run a command, use nacre -c\n", name, cause(err))
 	if errors.Is(err, fs.ErrNotExist) {
@@ -135,10 +139,18 @@ func (c *scriptCommand) readScriptFile(name string, limit int64) (script string,
 	return "", exitCode(126)
 }
 
+// readScript reads a script as an editor saved it, less any byte order mark.
 func readScript(r io.Reader, limit int64) (string, error) {
-	script, err := io.ReadAll(io.LimitReader(r, limit+1))
-	return string(script), err
+	const mark = "\uFEFF"
+	text, err := io.ReadAll(io.LimitReader(r, limit+1+int64(len(mark))))
+	script := string(text)
+	if strings.HasPrefix(script, "\xff\xfe") || strings.HasPrefix(script, "\xfe\xff") {
+		return "", errUTF16
+	}
+	return strings.TrimPrefix(script, mark), err
 }
+
+var errUTF16 = errors.New("the script is in UTF-16: save it as UTF-8")
 
 // scriptInput returns the script's standard input, which is none if in is /dev/null: rg, for one,
 // searches its input only if that is a pipe or a file.
