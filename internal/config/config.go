@@ -191,3 +191,12 @@ func distance(typed, key string) int {
 	}
 	return row[len(key)]
 }
+
+// HasKey reports whether a file is a mapping with this key, which tells one kind of file from another.
+func HasKey(file []byte, key string) (found bool) {
+	_ = Decode(file, eachPair(func(name string) (Decoder, error) { // whoever reads the file reports its mistakes
+		found = found || name == key
+		return func(*yaml.Node) error { return nil }, nil
+	}))
+	return found
+}
