@@ -26,12 +26,16 @@ type prompt struct {
 	editor   *term.Terminal
 	// interrupted says that the line that the editor is returning was ended by Ctrl+C.
 	interrupted bool
+
+	jobs  []foldedJob // those not yet reported
+	folds int
 }
 
 func runPrompt(ctx context.Context, shell *interp.Shell, terminal *os.File, std streams) error {
 	p := &prompt{shell: shell, std: std, fd: int(terminal.Fd()), keyboard: newKeyboard(terminal)}
 	p.editor = term.NewTerminal(p, "")
 	for {
+		p.reportJobs()
 		script, err := p.readCommand()
 		switch {
 		case err == io.EOF:
@@ -52,15 +56,6 @@ func runPrompt(ctx context.Context, shell *interp.Shell, terminal *os.File, std 
 			return exitCode(result.ExitCode)
 		}
 	}
-}
-
-// run runs a command with the terminal in its usual mode, in which Ctrl+C is a signal.
-func (p *prompt) run(ctx context.Context, script string) (interp.Result, error) {
-	ctx, stop := untilSignalled(ctx)
-	defer stop()
-	return p.shell.Run(ctx, interp.Request{
-		Script: script, Stdin: p.keyboard.until(ctx.Done()), Stdout: p.std.out, Stderr: p.std.err,
-	})
 }
 
 // readCommand reads lines until they make a whole command.

@@ -60,6 +60,16 @@ func TestPrompt(t *testing.T) {
 	if err := syscall.Kill(os.Getpid(), syscall.SIGINT); err != nil { // as the terminal does for Ctrl+C
 		t.Fatal(err)
 	}
+	enter("echo $((x+5)); until [ -e /tmp/go ]; do sleep 0.01; done; x=0; echo $((x+77))\r", "9\r\n")
+	if _, err := keyboard.WriteString("\x02\x02"); err != nil {
+		t.Fatal(err)
+	}
+	await("Background job bg_1 started: echo")
+	enter("touch /tmp/go\r", "77\r")
+	if _, err := keyboard.WriteString("echo $((x*25))\r"); err != nil { // the job's output may have come after the prompt
+		t.Fatal(err)
+	}
+	await("100\r\n")
 	enter("echo $nothing\r", "unbound variable")
 	enter("trap 'echo $((x*3))' EXIT; exit 3\r", "12\r\n")
 	if got := <-code; got != 3 {
