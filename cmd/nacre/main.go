@@ -38,7 +38,7 @@ func main() {
 
 func run(ctx context.Context, args []string, std streams) int {
 	root := newScriptCommand(std)
-	root.AddCommand(newCheckCommand(std), newDoctorCommand(std), newWarmCommand(std))
+	root.AddCommand(newMCPCommand(std), newToolCommand(std), newCheckCommand(std), newDoctorCommand(std), newWarmCommand(std))
 	root.Version = version()
 	root.SetVersionTemplate("nacre {{.Version}}\n")
 	root.CompletionOptions.DisableDefaultCmd = true

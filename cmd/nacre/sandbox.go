@@ -15,6 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/nacre-sh/nacre/interp"
+	"github.com/nacre-sh/nacre/interp/tool"
 	"github.com/nacre-sh/nacre/policy"
 	"github.com/nacre-sh/nacre/vfs"
 )
@@ -34,33 +35,46 @@ func (f *sandboxFlags) declare(cmd *cobra.Command) {
 	flags.StringVar(&f.root, "root", ".", "the workspace `DIR`, mounted at its own absolute path")
 	flags.StringVar(&f.profile, "profile", "", "what becomes of writes to the workspace, by `NAME`: read-only (default), overlay or write")
 	flags.StringArrayVar(&f.allow, "allow", nil, "allow the host `PROGRAM`, a name or an absolute path, with any arguments; may repeat")
-	flags.StringVar(&f.policyFile, "policy", "", "read the policy from this YAML `FILE`; the other flags override it")
+	flags.StringVar(&f.policyFile, "policy", "", "read the policy from this YAML `FILE`, nacre's or Auggy's; the other flags override it")
 	flags.StringVar(&f.auditFile, "audit", "", "append a line of JSON for each command to this `FILE`")
 	flags.Var(&f.timeout, "timeout", "stop a run after this `TIME`, such as 30s or 5m (default 60s)")
 }
 
 // shellConfig returns the Shell that the flags describe.
 func (f *sandboxFlags) shellConfig() (interp.ShellConfig, error) {
-	hostDir, err := filepath.Abs(f.root)
+	shell, _, err := f.configs()
+	return shell, err
+}
+
+// configs returns that Shell, and what the policy file says of the tools.
+func (f *sandboxFlags) configs() (interp.ShellConfig, tool.Config, error) {
+	p, tools, err := f.policy()
+	if err != nil {
+		return interp.ShellConfig{}, tools, err
+	}
+	root, source := f.root, "--root"
+	if root == "." && tools.Dir != "" {
+		root, source, tools.Dir = tools.Dir, "workingDir", ""
+	}
+	hostDir, err := filepath.Abs(root)
 	if err == nil {
 		hostDir, err = filepath.EvalSymlinks(hostDir)
 	}
 	if err != nil {
-		return interp.ShellConfig{}, fmt.Errorf("--root %q: %w; name a directory that exists", f.root, cause(err))
+		return interp.ShellConfig{}, tools, fmt.Errorf("%s %q: %w; name a directory that exists", source, root, cause(err))
 	}
 	dir := sandboxPath(hostDir)
-	p, err := f.policy()
-	return interp.ShellConfig{Mounts: []vfs.Mount{{Path: dir, HostDir: hostDir}}, Dir: dir, Policy: p}, err
+	return interp.ShellConfig{Mounts: []vfs.Mount{{Path: dir, HostDir: hostDir}}, Dir: dir, Policy: p}, tools, nil
 }
 
-func (f *sandboxFlags) policy() (p policy.Policy, err error) {
+func (f *sandboxFlags) policy() (p policy.Policy, tools tool.Config, err error) {
 	if f.policyFile != "" {
 		text, err := os.ReadFile(f.policyFile)
 		if err == nil {
-			p, err = policy.Parse(text)
+			p, tools, err = tool.ParsePolicy(text)
 		}
 		if err != nil {
-			return p, fmt.Errorf("policy %s: %w", f.policyFile, cause(err))
+			return p, tools, fmt.Errorf("policy %s: %w", f.policyFile, cause(err))
 		}
 	}
 	p.Profile = cmp.Or(policy.Profile(f.profile), p.Profile)
@@ -72,7 +86,7 @@ func (f *sandboxFlags) policy() (p policy.Policy, err error) {
 		}
 		p.Host = append(p.Host, rule)
 	}
-	return p, nil
+	return p, tools, nil
 }
 
 // withShell calls use with a Shell of this configuration, and then closes everything.

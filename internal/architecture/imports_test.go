@@ -41,10 +41,11 @@ var (
 
 func TestEachDependencyHasOneOwner(t *testing.T) {
 	owners := map[string]string{
-		"github.com/tetratelabs/wazero": "internal/wasm",
-		"github.com/spf13/afero":        "vfs",
-		"mvdan.cc/sh/v3/interp":         "interp/internal/shell",
-		"os/exec":                       "hostexec",
+		"github.com/tetratelabs/wazero":          "internal/wasm",
+		"github.com/spf13/afero":                 "vfs",
+		"mvdan.cc/sh/v3/interp":                  "interp/internal/shell",
+		"github.com/modelcontextprotocol/go-sdk": "internal/mcpserver",
+		"os/exec":                                "hostexec",
 	}
 	for pkg, imported := range imports(t, "linux", "amd64") {
 		for _, path := range imported {
@@ -61,9 +62,10 @@ func TestImportsPointDown(t *testing.T) {
 	// Each layer may import only those after it, and the packages that are in no layer.
 	layers := [][]string{
 		{"cmd"},
+		{"internal/mcpserver"},
 		{"interp"},
 		{"builtins", "internal/wasm"},
-		{"internal/kernel"},
+		{"internal/kernel", "internal/control"},
 		{"vfs", "hostexec"},
 		{"policy"},
 	}

@@ -1,0 +1,9 @@
+type: bash
+config:
+  risk: restricted
+  allowedCommands:
+    - echo
+    - ls
+    - cat
+    - pwd
+    - date
