@@ -60,7 +60,7 @@ func (r *Repo) Index() *Index {
 	if r.index != nil {
 		return r.index
 	}
-	name := firstOf(r.p.Getenv("GIT_INDEX_FILE"), r.GitDir+"/index")
+	name := firstOf(r.getenv("GIT_INDEX_FILE"), r.GitDir+"/index")
 	stat, _ := r.p.Stat(name)
 	data, ok := r.readOptional(name)
 	index := new(Index)

@@ -47,6 +47,16 @@ type Repo struct {
 	index      *Index
 	attributes *attributes
 	abbrev     int
+	listings   map[string]*listing
+	// nested says that this is a submodule, of which the environment says nothing.
+	nested bool
+}
+
+func (r *Repo) getenv(name string) string {
+	if r.nested {
+		return ""
+	}
+	return r.p.Getenv(name)
 }
 
 // ErrNotFound says that the working directory is in no repository.

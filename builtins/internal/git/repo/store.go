@@ -39,7 +39,7 @@ const (
 
 func (r *Repo) objects() *store {
 	if r.store.dirs == nil {
-		r.addObjectDir(firstOf(r.p.Getenv("GIT_OBJECT_DIRECTORY"), r.CommonDir+"/objects"), 0)
+		r.addObjectDir(firstOf(r.getenv("GIT_OBJECT_DIRECTORY"), r.CommonDir+"/objects"), 0)
 	}
 	return &r.store
 }

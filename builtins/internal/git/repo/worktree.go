@@ -1,0 +1,212 @@
+package repo
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/nacre-sh/nacre/builtins/internal/ignore"
+	"github.com/nacre-sh/nacre/internal/abi"
+)
+
+// listing is a directory of the work tree, which is read once.
+type listing struct {
+	entries []abi.DirEntry
+	byName  map[string]int
+	tracked []bool // entries that are known to be in the index
+}
+
+// list returns a directory, which is empty or ends in a slash. One behind a link has no entries.
+func (r *Repo) list(dir string) *listing {
+	l := r.listings[dir]
+	if l != nil {
+		return l
+	}
+	l = new(listing)
+	if r.listings == nil {
+		r.listings = map[string]*listing{}
+	}
+	r.listings[dir] = l
+	if dir != "" {
+		if parent, i := r.locateFile(dir[:len(dir)-1]); i < 0 || !parent.entries[i].Type.IsDir() {
+			return l
+		}
+	}
+	var err error
+	if l.entries, err = r.p.ReadDir(r.Abs(dir), true); err != nil && !r.Hidden(dir) {
+		r.Warn("could not open directory '" + dir + "': " + err.Error())
+	}
+	l.byName, l.tracked = make(map[string]int, len(l.entries)), make([]bool, len(l.entries))
+	for i := range l.entries {
+		l.byName[l.entries[i].Name] = i
+	}
+	return l
+}
+
+func (r *Repo) locateFile(path string) (*listing, int) {
+	start := strings.LastIndexByte(path, '/') + 1
+	l := r.list(path[:start])
+	if i, ok := l.byName[path[start:]]; ok && l.entries[i].Stat != nil {
+		return l, i
+	}
+	return l, -1
+}
+
+// Examine returns the mode that an entry's file has in the work tree, or zero if it is gone, and
+// whether its stat data show it unchanged. Devices, inodes and owners differ in a sandbox, and do not count.
+func (r *Repo) Examine(e *Entry) (mode Mode, unchanged bool) {
+	if e.SkipWorktree || e.AssumeUnchanged {
+		return e.Mode, true
+	}
+	l, i := r.locateFile(e.Path)
+	if i < 0 {
+		return 0, false
+	}
+	stat := l.entries[i].Stat
+	if stat.Mode.IsDir() {
+		if e.Mode == ModeSubmodule || r.Submodule(e.Path) != nil {
+			return ModeSubmodule, false
+		}
+		return 0, false
+	}
+	l.tracked[i] = true
+	switch mode = CanonicalMode(stat.Mode); {
+	case mode == e.Mode:
+	case mode == ModeSubmodule: // a pipe or device, which must not be read
+		return 0, false
+	case !mode.IsRegular():
+	case e.Mode.IsRegular() && !r.Config.Bool("core.filemode", true), e.Mode == ModeSymlink && !r.Config.Bool("core.symlinks", true):
+		mode = e.Mode
+	}
+	// A file as young as the index may have changed again within the same tick of the clock.
+	return mode, mode == e.Mode && !e.IntentToAdd && e.Stage == 0 &&
+		uint32(stat.Size) == e.size && (e.size != 0 || e.ID == EmptyBlob()) &&
+		stat.Mtime == e.mtime && e.mtime < r.index.written &&
+		(stat.Ctime == e.ctime || !r.Config.Bool("core.trustctime", true))
+}
+
+// ReadRaw returns the contents of a file of the work tree, or a link's target.
+func (r *Repo) ReadRaw(path string, mode Mode) ([]byte, error) {
+	if mode == ModeSymlink {
+		if target, err := r.p.Readlink(r.Abs(path)); err == nil {
+			return []byte(target), nil
+		}
+	}
+	return ReadFile(r.p, r.Abs(path))
+}
+
+// Submodule opens the repository whose work tree is at a path, or returns nil.
+func (r *Repo) Submodule(path string) *Repo {
+	sub := &Repo{p: r.p, WorkTree: r.Abs(path), nested: true}
+	if !sub.enter(sub.Abs(".git")) {
+		return nil
+	}
+	sub.Config = loadConfig(r.p, Options{}, sub)
+	return sub
+}
+
+// Ignores returns the standard ignore rules. The extra ones are weaker than any .gitignore.
+func (r *Repo) Ignores(extra ...*ignore.List) *ignore.Tree {
+	read := func(name, shown string) *ignore.List {
+		data, err := ReadFile(r.p, name)
+		if err != nil {
+			return nil
+		}
+		list := ignore.Parse(shown, data)
+		list.Fold = r.Config.Bool("core.ignorecase", false)
+		return list
+	}
+	info := r.GitPath("info/exclude")
+	user := firstOf(r.Config.ExpandHome(r.Config.String("core.excludesfile")), r.Config.UserFile("ignore"))
+	return ignore.NewTree(func(dir string) *ignore.List {
+		if l := r.listings[dir]; l != nil {
+			if _, ok := l.byName[".gitignore"]; !ok {
+				return nil
+			}
+		}
+		return read(r.Abs(dir+".gitignore"), dir+".gitignore")
+	}, append(extra, read(info, strings.TrimPrefix(info, r.Abs(""))), read(absolute(r.WorkTree, user), user))...)
+}
+
+// Search says which files outside the index to look for.
+type Search struct {
+	Paths   Pathspec
+	Ignores func(path string, isDir bool) bool
+	// Ignored asks for the ignored files too, and Matching for just those that a rule names.
+	Ignored, Matching bool
+	// Collapse lists a directory without tracked files as one, and Empty does so even if it has no others.
+	Collapse, Empty bool
+}
+
+// Others are files outside the index, sorted. Directories end in a slash.
+type Others struct{ Untracked, Ignored []string }
+
+// Others searches the work tree.
+func (r *Repo) Others(s Search) (found Others) {
+	r.searchDir(&s, "", &found)
+	slices.Sort(found.Untracked)
+	slices.Sort(found.Ignored)
+	return found
+}
+
+func (r *Repo) searchDir(s *Search, dir string, found *Others) {
+	l := r.list(dir)
+	for i, entry := range l.entries {
+		if l.tracked[i] || entry.Name == ".git" {
+			continue
+		}
+		switch path := dir + entry.Name; {
+		case len(r.Index().Stages(path)) > 0 && (!entry.Type.IsDir() || s.Collapse || r.index.Stages(path)[0].Mode == ModeSubmodule):
+		case entry.Type.IsDir():
+			if s.Paths.Enters(path + "/") {
+				r.searchSubdir(s, path, found)
+			}
+		case (entry.Type.IsRegular() || entry.Type.IsSymlink()) && s.Paths.Match(path, false) && !r.Hidden(path):
+			found.add(s, path, s.Ignores(path, false))
+		}
+	}
+}
+
+func (o *Others) add(s *Search, path string, ignored bool) {
+	if !ignored {
+		o.Untracked = append(o.Untracked, path)
+	} else if s.Ignored {
+		o.Ignored = append(o.Ignored, path)
+	}
+}
+
+func (r *Repo) searchSubdir(s *Search, path string, found *Others) {
+	dir, ignored := path+"/", s.Ignores(path, true)
+	if ignored && !s.Ignored || r.Hidden(path) {
+		return
+	}
+	if len(r.Index().Below(dir)) > 0 {
+		r.searchDir(s, dir, found)
+		return
+	}
+	whole := s.Paths.Match(dir, true)
+	if ignored && s.Matching || r.p.Access(r.Abs(dir+".git"), 0) == nil && r.Submodule(path) != nil {
+		if whole {
+			found.add(s, dir, ignored)
+		}
+		return
+	}
+	if !s.Collapse || slices.ContainsFunc(s.Paths, func(p PathPattern) bool {
+		return !p.Exclude && len(p.Text) > len(dir) && strings.HasPrefix(p.Text, dir)
+	}) && !whole {
+		r.searchDir(s, dir, found)
+		return
+	}
+	if ignored && whole && slices.ContainsFunc(r.list(dir).entries, func(e abi.DirEntry) bool { return e.Type.IsRegular() }) {
+		found.add(s, dir, true) // without a walk through all of node_modules
+		return
+	}
+	var inside Others
+	r.searchDir(s, dir, &inside)
+	switch {
+	case len(inside.Untracked) > 0 || s.Empty && whole && len(inside.Ignored) == 0:
+		found.add(s, dir, ignored)
+	case len(inside.Ignored) > 0 && !s.Matching:
+		inside.Ignored = []string{dir}
+	}
+	found.Ignored = append(found.Ignored, inside.Ignored...)
+}
