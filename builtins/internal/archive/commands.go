@@ -8,7 +8,10 @@ func Commands() []command.Spec {
 	return []command.Spec{
 		{Name: "gunzip", New: func() command.Command { return &gzip{decompress: true} }},
 		command.Define[gzip]("gzip"),
+		command.Define[tar]("tar"),
+		command.Define[unzip]("unzip"),
 		{Name: "zcat", New: func() command.Command { return &gzip{decompress: true, toStdout: true} }},
 		command.Define[zgrep]("zgrep"),
+		command.Define[zip]("zip"),
 	}
 }
