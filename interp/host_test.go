@@ -269,10 +269,7 @@ func TestAVirtualEnvironmentIsUsedOrRefused(t *testing.T) {
 
 func TestANULInAVariableNeverReachesBubblewrap(t *testing.T) {
 	onEach(t, []policy.Confinement{policy.ConfineBubblewrap}, func(t *testing.T, _ string, config interp.ShellConfig) {
-		r := runScript(t, openShell(t, config), `awk 'BEGIN { ENVIRON["A"] = "a\0--version"; system("hostsh -c :") }'`)
-		if bytes.Contains(r.Stdout, []byte("bubblewrap")) {
-			t.Errorf("it was taken for an option: %q", r.Stdout)
-		}
+		expectRefusal(t, openShell(t, config), `awk 'BEGIN { ENVIRON["A"] = "a\0b"; exit system("hostsh -c :") }'`, "NUL")
 	})
 }
 
@@ -293,6 +290,17 @@ func TestGoTestUnderTheGoPolicy(t *testing.T) {
 		expectOutput(t, openShell(t, config), `echo 'module m' >go.mod
 			echo 'package m; import "testing"; func TestA(t *testing.T) { t.TempDir() }' >m_test.go
 			go test ./... | cut -c1-2`, "ok\n")
+	})
+}
+
+func TestOutputAfterASignalArrivesAndCannotHoldUpTheEnd(t *testing.T) {
+	onEach(t, backEnds, func(t *testing.T, _ string, config interp.ShellConfig) {
+		shell := openShell(t, config)
+		const thenKill = ` & until [ -e up ]; do sleep 0.01; done; kill $!; wait $!; echo $?; rm up`
+		expectOutput(t, shell, `hostsh -c 'trap "echo bye; exit" TERM; :>up; while :; do sleep 0.05; done' 2>/dev/null`+thenKill, "bye\n143\n")
+		if config.Policy.Confinement == policy.ConfineOff {
+			expectOutput(t, shell, `exec 3> >(sleep 1000); hostsh -c 'head -c 140000 /dev/zero; :>up; yes' >&3`+thenKill, "143\n")
+		}
 	})
 }
 

@@ -113,3 +113,13 @@ func TestAListWithoutBracketsIsNotTakenForOneValue(t *testing.T) {
 		t.Errorf("in quotes: %q, %v", p.Hidden, err)
 	}
 }
+
+func TestWhatPastingAddsIsNamed(t *testing.T) {
+	for file, want := range map[string]string{
+		"```yaml\nprofile: write\n```": "line 1: a Markdown fence", "version: 1\nprofile:\u00a0write\ndeny: rm": "line 2: a no-break space",
+	} {
+		if _, err := policy.Parse([]byte(file)); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", file, err, want)
+		}
+	}
+}

@@ -83,6 +83,12 @@ func syntaxError(file []byte, err error) error {
 		if len(bytes.TrimSpace(text)) > 0 && bytes.Contains(line[:len(line)-len(text)], []byte("\t")) {
 			return &lineError{i + 1, errors.New("a tab in the indentation: YAML needs spaces")}
 		}
+		if bytes.HasPrefix(text, []byte("```")) {
+			return &lineError{i + 1, errors.New("a Markdown fence: remove the line")}
+		}
+		if setting, _, _ := bytes.Cut(text, []byte("#")); bytes.Contains(setting, []byte("\u00a0")) {
+			return &lineError{i + 1, errors.New("a no-break space: type an ordinary one")}
+		}
 	}
 	if strings.Contains(message, "UTF-8") {
 		return errors.New("the file is not UTF-8: save it in that encoding")

@@ -18,6 +18,8 @@ type Handle struct {
 	calls sync.WaitGroup
 	// ahead, after ReadAhead on a regular file, reads it without moving the offset that others share.
 	ahead *readAhead
+	// lingers is guarded by Kernel.mu.
+	lingers bool
 }
 
 // Handles returns a Handle for each inheritable descriptor, by number, and nil for one that is
@@ -55,6 +57,14 @@ func (h *Handle) Interrupt() {
 	h.proxy.kernel.mu.Lock()
 	defer h.proxy.kernel.mu.Unlock()
 	h.proxy.killLocked(abi.SIGKILL)
+}
+
+// Linger keeps the Handle working after a signal has killed the process, for the last words of a
+// host program. The caller must then Interrupt it in time. A stop of the run still does that at once.
+func (h *Handle) Linger() {
+	h.proxy.kernel.mu.Lock()
+	defer h.proxy.kernel.mu.Unlock()
+	h.lingers = true
 }
 
 // call runs a kernel call on a goroutine of its own, which a kill may end.

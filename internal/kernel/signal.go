@@ -62,7 +62,9 @@ func (p *Process) killLocked(sig abi.Signal) {
 		p.status = abi.Status{Code: 128 + int(sig), Signal: sig}
 		close(p.done)
 		for _, h := range p.handles {
-			h.proxy.killLocked(sig)
+			if p.doomed || !h.lingers {
+				h.proxy.killLocked(sig)
+			}
 		}
 	}
 }

@@ -44,12 +44,22 @@ func (l *Login) HostEnv(ctx context.Context, p *policy.Policy) ([]string, error)
 	return env, nil
 }
 
-func (l *Login) capture(ctx context.Context, again bool) ([]string, error) {
+func (l *Login) capture(ctx context.Context, again bool) (env []string, err error) {
+	shell := host.LoginShell(cmp.Or(os.Getenv("SHELL"), "/bin/sh"))
+	if again { // outside the lock, so that no other Shell waits for it
+		env, err = hostexec.LoginEnv(ctx, shell)
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if again || !l.asked {
-		l.env, l.err = hostexec.LoginEnv(ctx, host.LoginShell(cmp.Or(os.Getenv("SHELL"), "/bin/sh")))
-		l.asked = ctx.Err() == nil
+	switch {
+	case again:
+	case l.asked:
+		return l.env, l.err
+	default:
+		env, err = hostexec.LoginEnv(ctx, shell)
 	}
-	return l.env, l.err
+	if ctx.Err() == nil {
+		l.asked, l.env, l.err = true, env, err
+	}
+	return env, err
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/nacre-sh/nacre/hostexec"
 	"github.com/nacre-sh/nacre/internal/abi"
@@ -36,13 +37,9 @@ func Run(p *kernel.Process, c *host.Command, terminal host.Size) (status int, er
 
 	ctx, cancel := context.WithCancelCause(context.Background())
 	defer cancel(nil)
-	go func() {
-		select {
-		case <-ctx.Done():
-		case <-p.Done():
-			cancel(causeOf(p))
-		}
-	}()
+	ended := make(chan struct{})
+	defer close(ended)
+	go relayKill(p, handles, cancel, ended)
 	status, err = hostexec.Run(ctx, c)
 	if failure := lost.Load(); failure != nil {
 		_, _ = p.Write(abi.Stderr, fmt.Appendf(nil, "%s: write error: %v\n", c.Args[0], *failure)) // the status tells too
@@ -51,6 +48,28 @@ func Run(p *kernel.Process, c *host.Command, terminal host.Size) (status int, er
 		}
 	}
 	return status, err
+}
+
+// lastWords is how long a program's output is still taken after a signal. Its reader may have stalled.
+const lastWords = 1200 * time.Millisecond
+
+// relayKill stops the program if its process is killed before it has ended.
+func relayKill(p *kernel.Process, handles []*kernel.Handle, stop context.CancelCauseFunc, ended <-chan struct{}) {
+	select {
+	case <-ended:
+		return
+	case <-p.Done():
+		stop(causeOf(p))
+	}
+	select {
+	case <-ended:
+	case <-time.After(lastWords):
+		for _, h := range handles {
+			if h != nil {
+				h.Interrupt()
+			}
+		}
+	}
 }
 
 // output is a program's way to a file. The program only writes to a pipe, and so would never learn
@@ -77,6 +96,7 @@ func streamFor(fd abi.FD, h *kernel.Handle, onTerminal bool, lost *atomic.Pointe
 	case h.IsNull() && !s.Terminal:
 		s.Null = true
 	case h.Writable() && (!h.Readable() || fd == abi.Stdout || fd == abi.Stderr):
+		h.Linger()
 		s.Output = output{h, lost}
 	default:
 		h.ReadAhead()
