@@ -71,7 +71,7 @@ func (l *launcher) Launch(t kernel.Target) kernel.Program {
 	return func(p *kernel.Process) (code int) {
 		s := l.shell
 		event := s.begin(t.Args, t.Dir)
-		defer func() { s.record(event, cmp.Or(p.KilledStatus(), code)) }()
+		defer func() { p.Conclude(code, func(status int) { s.record(event, status) }) }()
 
 		var exported []string
 		if len(s.config.Policy.Host) > 0 {

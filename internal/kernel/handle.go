@@ -60,7 +60,7 @@ func (h *Handle) Interrupt() {
 }
 
 // Linger keeps the Handle working after a signal has killed the process, for the last words of a
-// host program. The caller must then Interrupt it in time. A stop of the run still does that at once.
+// host program. The caller must then Interrupt it in time. It does not outlast a kill by the run's stop.
 func (h *Handle) Linger() {
 	h.proxy.kernel.mu.Lock()
 	defer h.proxy.kernel.mu.Unlock()

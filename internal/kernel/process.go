@@ -30,6 +30,7 @@ type Process struct {
 
 	openBuiltins []func(status int)
 	builtinDepth int
+	replaced     []func(status int) // see Conclude
 
 	killed    atomic.Bool
 	done      chan struct{} // closed by a kill
@@ -70,6 +71,7 @@ func (p *Process) main() {
 	code := abi.ExitLimit
 	defer func() { p.exit(code) }()
 	defer p.containPanic()
+	defer func() { p.concludeReplaced(code) }()
 	defer p.endOpenBuiltins()
 	for {
 		p.Checkpoint()

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"math"
 	"runtime"
 	"slices"
@@ -106,6 +107,25 @@ func (p *Process) Exec(cmd *abi.Command) error {
 	img, err := p.prepare(cmd)
 	p.next = img
 	return err
+}
+
+// maxReplaced bounds the programs of one process whose status is still to come.
+const maxReplaced = 16
+
+// Conclude gives end the status of a program that is returning code, or has been killed. If it has
+// called Exec, as env does, that is the status of the program that follows, and comes later.
+func (p *Process) Conclude(code int, end func(status int)) {
+	if p.next != nil && len(p.replaced) < maxReplaced {
+		p.replaced = append(p.replaced, end)
+		return
+	}
+	end(cmp.Or(p.KilledStatus(), code))
+}
+
+func (p *Process) concludeReplaced(code int) {
+	for _, end := range slices.Backward(p.replaced) {
+		end(cmp.Or(p.KilledStatus(), code))
+	}
 }
 
 // become replaces the process's program, and gives back what the old one held.
