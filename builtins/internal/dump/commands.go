@@ -12,6 +12,7 @@ func Commands() []command.Spec {
 		{Name: "base32", New: func() command.Command { return &baseN{code: newBase32()} }},
 		{Name: "base64", New: func() command.Command { return &baseN{code: newBase64()} }},
 		command.Define[cksum]("cksum"),
+		command.Define[file]("file"),
 		{Name: "hd", New: func() command.Command { return &hexdump{canonical: true} }},
 		command.Define[hexdump]("hexdump"),
 		hashsumFor(bulk.MD5),
