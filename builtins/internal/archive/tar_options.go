@@ -65,7 +65,8 @@ func (o *tarOptions) Declare(d *command.Decl) {
 	o.group = o.user
 	d.Usage("{c|r|t|x}[OPTION]... [FILE]...", "Make, add to, list or unpack an archive.")
 	d.Note("Nothing is unpacked outside the target directory, even by way of a symbolic link that was already there. " +
-		"A file is replaced only once the new one is whole. Devices and FIFOs are not unpacked.")
+		"A file is replaced only once the new one is whole. Devices and FIFOs are not unpacked, " +
+		"and reading stops at a damaged header.")
 	d.FailureStatus(tarFailure)
 	d.UsageStatus(64)
 	d.Rewrite(o.dashed)

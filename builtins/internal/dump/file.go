@@ -154,11 +154,13 @@ func (c *file) identify(p *command.Proc, name string, stat *abi.Stat) (magic.Kin
 		return inode("directory", "directory")
 	case stat.Mode.IsSymlink():
 		destination, err := p.Readlink(name)
-		kind := magic.Kind{Description: "symbolic link to " + destination, MIME: "inode/symlink"}
-		if p.Access(name, 0) != nil {
-			kind.Description = "broken " + kind.Description
+		if err != nil {
+			return magic.Kind{}, err
 		}
-		return kind, err
+		if p.Access(name, 0) != nil {
+			return magic.Kind{Description: "broken symbolic link to " + destination, MIME: "inode/symlink"}, nil
+		}
+		return inode("symbolic link to "+destination, "symlink")
 	case stat.Mode.Type() == abi.ModeFIFO:
 		return inode("fifo (named pipe)", "fifo")
 	case stat.Mode.Type() == abi.ModeSocket:
