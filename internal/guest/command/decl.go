@@ -19,6 +19,7 @@ type Decl struct {
 	openFailure, readFailure       string
 	rewrite                        func(args []string) []string
 	recorded                       *[]string
+	operands                       int
 	eachOperand                    func(operand string)
 }
 
@@ -44,6 +45,9 @@ func (d *Decl) RecordOptions(words *[]string) { d.recorded = words }
 // EachOperand shows fn each operand in its turn among the options, for options that apply only to
 // the operands after them.
 func (d *Decl) EachOperand(fn func(operand string)) { d.eachOperand = fn }
+
+// Position returns how many operands precede the option that is being applied.
+func (d *Decl) Position() int { return d.operands }
 
 // WholeNames refuses abbreviations of long options.
 func (d *Decl) WholeNames() { d.wholeNames = true }

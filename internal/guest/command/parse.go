@@ -43,6 +43,7 @@ func (p *Proc) parse(d *Decl, args []string) error {
 	for len(ps.rest) > 0 {
 		var err error
 		before := ps.rest
+		d.operands = len(p.Args)
 		switch arg := ps.take(); {
 		case arg == "--":
 			p.DashDash = len(p.Args)
