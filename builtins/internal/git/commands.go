@@ -4,7 +4,11 @@ package git
 import (
 	"slices"
 
+	"github.com/nacre-sh/nacre/builtins/internal/git/blame"
 	"github.com/nacre-sh/nacre/builtins/internal/git/cli"
+	"github.com/nacre-sh/nacre/builtins/internal/git/history"
+	"github.com/nacre-sh/nacre/builtins/internal/git/refs"
+	"github.com/nacre-sh/nacre/builtins/internal/git/settings"
 	"github.com/nacre-sh/nacre/internal/guest/command"
 )
 
@@ -16,7 +20,10 @@ func Commands() []command.Spec {
 // subcommands lists what git can do. Each package of subcommands has a line.
 func subcommands() []cli.Spec {
 	return slices.Concat[[]cli.Spec](
-		nil,
+		blame.Commands(),
+		history.Commands(),
+		refs.Commands(),
+		settings.Commands(),
 	)
 }
 
@@ -26,10 +33,10 @@ const (
 	changing = " add am bisect checkout checkout-index cherry-pick clean clone commit commit-graph commit-tree" +
 		" fast-import fetch filter-branch gc index-pack init maintenance merge mergetool mktag mktree mv notes" +
 		" pack-refs prune prune-packed pull push read-tree rebase repack replace rerere reset restore revert rm" +
-		" sparse-checkout stage submodule switch unpack-objects update-index update-ref worktree write-tree "
-	lacking = " annotate archive blame branch bugreport bundle check-attr check-mailmap check-ref-format cherry column" +
-		" config count-objects credential describe difftool fast-export for-each-ref format-patch fsck" +
-		" interpret-trailers lfs log ls-remote merge-base merge-file merge-tree name-rev patch-id range-diff reflog" +
-		" remote request-pull rev-list shortlog show show-branch show-index show-ref stash stripspace symbolic-ref" +
-		" tag var verify-commit verify-pack verify-tag whatchanged "
+		" sparse-checkout stage switch unpack-objects update-index update-ref write-tree "
+	lacking = " archive bugreport bundle check-attr check-mailmap check-ref-format column" +
+		" count-objects credential difftool fast-export format-patch fsck" +
+		" interpret-trailers lfs ls-remote merge-file merge-tree patch-id range-diff" +
+		" request-pull show-branch show-index stripspace" +
+		" var verify-commit verify-pack verify-tag whatchanged "
 )

@@ -46,7 +46,7 @@ func AppendHunks(b []byte, parents [][]byte, result []byte, options diff.Options
 		script := diff.Compare(parent, result, options)
 		for _, edit := range script.Edits {
 			at := &c.rows[edit.New.Start]
-			at.lost = mergeLost(at.lost, &script.Old, edit.Old, 1<<n)
+			at.lost = mergeLost(at.lost, &script.Old, edit.Old, 1<<n, options.Ignore)
 			for i := edit.New.Start; i < edit.New.End; i++ {
 				c.rows[i].addedTo |= 1 << n
 			}
@@ -64,14 +64,19 @@ func AppendHunks(b []byte, parents [][]byte, result []byte, options diff.Options
 
 func bare(line []byte) []byte { return bytes.TrimSuffix(line, []byte{'\n'}) }
 
+func alike(a, b []byte, ignore diff.Ignore) bool {
+	return bytes.Equal(a, b) || ignore != diff.Ignore{} &&
+		len(diff.Compare(append(slices.Clip(a), '\n'), append(slices.Clip(b), '\n'), diff.Options{Algorithm: diff.Git, Ignore: ignore}).Edits) == 0
+}
+
 // mergeLost adds the lines that one more parent lost, sharing a longest common subsequence.
-func mergeLost(lost []lostLine, text *diff.Text, r diff.Range, parent parentSet) []lostLine {
+func mergeLost(lost []lostLine, text *diff.Text, r diff.Range, parent parentSet, ignore diff.Ignore) []lostLine {
 	line := func(j int) []byte { return bare(text.Line(r.Start + j - 1)) }
 	stride := r.Len() + 1
 	common := make([]int32, (len(lost)+1)*stride)
 	for i := 1; i <= len(lost); i++ {
 		for j := 1; j < stride; j++ {
-			if at := i*stride + j; bytes.Equal(lost[i-1].text, line(j)) {
+			if at := i*stride + j; alike(lost[i-1].text, line(j), ignore) {
 				common[at] = common[at-stride-1] + 1
 			} else {
 				common[at] = max(common[at-1], common[at-stride])
@@ -81,8 +86,8 @@ func mergeLost(lost []lostLine, text *diff.Text, r diff.Range, parent parentSet)
 	var merged []lostLine
 	for i, j := len(lost), r.Len(); i > 0 || j > 0; {
 		switch at := i*stride + j; {
-		case i > 0 && j > 0 && bytes.Equal(lost[i-1].text, line(j)):
-			merged, i, j = append(merged, lostLine{line(j), lost[i-1].in | parent}), i-1, j-1
+		case i > 0 && j > 0 && alike(lost[i-1].text, line(j), ignore):
+			merged, i, j = append(merged, lostLine{lost[i-1].text, lost[i-1].in | parent}), i-1, j-1
 		case i == 0 || j > 0 && common[at-1] >= common[at-stride]:
 			merged, j = append(merged, lostLine{line(j), parent}), j-1
 		default:

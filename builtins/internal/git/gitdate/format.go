@@ -107,11 +107,11 @@ func (f Format) Append(b []byte, when int64, zone int, now time.Time) []byte {
 	case RFC2822:
 		return appendZone(t.AppendFormat(b, "Mon, 2 Jan 2006 15:04:05"), zone)
 	case Strftime:
-		location := now.Location()
-		if !f.Local {
-			location = time.FixedZone("", offset)
+		location, layout := now.Location(), f.layout
+		if !f.Local { // A recorded zone has no name.
+			location, layout = time.FixedZone("", offset), strings.NewReplacer("%%", "%%", "%Z", "").Replace(layout)
 		}
-		return timefmt.Append(b, f.layout, time.Unix(when, 0).In(location))
+		return timefmt.Append(b, layout, time.Unix(when, 0).In(location))
 	}
 	if b = t.AppendFormat(b, "Mon Jan 2 15:04:05 2006"); f.Local {
 		return b
