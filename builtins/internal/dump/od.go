@@ -168,14 +168,11 @@ func (c *od) layOut(p *command.Proc) (width, columns int) {
 
 func (c *od) dump(p *command.Proc) {
 	width, columns := c.layOut(p)
-	address := c.skip
+	address, indent := c.skip, len(c.appendAddress(nil, 0))
 	var seen repeats
 	c.blocks(p, width, func(block []byte) {
 		if c.all || !seen.hides(p.Out, block) {
-			b := p.Out.Reserve(1024)
-			start := len(b)
-			b = c.appendAddress(b, address)
-			indent := len(b) - start
+			b := c.appendAddress(p.Out.Reserve(1024), address)
 			for i := range c.formats {
 				b = c.formats[i].appendLine(appendRepeat(b, ' ', min(i, 1)*indent), block, width, columns, c.bigEndian)
 			}
