@@ -90,10 +90,10 @@ func (c *tar) relativeName(name, what string) string {
 
 // show lists a member by name, in as much detail as was asked for.
 func (c *tar) show(h *tarfile.Header, name string) {
-	switch {
-	case c.verbosity == 0:
+	switch c.verbosity {
+	case 0:
 		return
-	case c.verbosity == 1:
+	case 1:
 		c.listing.WriteString(escaped(name) + "\n")
 	default:
 		c.showDetails(c.listing, h, name)

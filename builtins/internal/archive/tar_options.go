@@ -143,7 +143,7 @@ func (o *tarOptions) dashed(args []string) (modern []string) {
 	}
 	rest := args[1:]
 	for _, letter := range strings.Split(args[0], "") {
-		if modern = append(modern, "-"+letter); strings.Contains("fCTXHI", letter) {
+		if modern = append(modern, "-"+letter); strings.ContainsAny(letter, "fCTXHI") {
 			if len(rest) == 0 {
 				o.faulty = letter
 				return nil

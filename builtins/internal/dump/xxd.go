@@ -69,7 +69,7 @@ func (c *xxd) Declare(d *command.Decl) {
 func xxdArguments(args []string) (respelled []string) {
 	for ; len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && args[0] != "--"; args = args[1:] {
 		name := strings.TrimPrefix(args[0][1:], "-")
-		hasValue := strings.Contains("cglnos", name[:1])
+		hasValue := strings.ContainsAny(name[:1], "cglnos")
 		switch {
 		case name[0] == 'h':
 			respelled = append(respelled, "--help")
@@ -122,7 +122,8 @@ func (c *xxd) Run(p *command.Proc) error {
 	if err := c.settleLayout(); err != nil {
 		return err
 	}
-	names := append(p.Args, "-", "-")
+	names := [...]string{"-", "-"}
+	copy(names[:], p.Args)
 	in, err := p.OpenInput(names[0])
 	if err != nil {
 		return command.Exitf(2, "%s: %v", names[0], err)

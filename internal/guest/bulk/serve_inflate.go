@@ -76,7 +76,8 @@ func (z *inflater) run(dst []byte) (written int, err error) {
 		return 0, ErrCorrupt
 	}
 	err = z.flate.(flate.Resetter).Reset(z.buffered, nil)
-	for n := 0; err == nil; written += n {
+	var n int
+	for ; err == nil; written += n {
 		if written < len(dst) {
 			n, err = z.flate.Read(dst[written:])
 		} else if n, err = z.flate.Read(z.spare[:1]); n > 0 {

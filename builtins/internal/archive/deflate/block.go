@@ -184,7 +184,8 @@ func (h *header) addLengths(symbols []symbol) {
 			h.add(length, 0, 0)
 			run--
 		}
-		for n := 0; run > 0; run -= n {
+		var n int
+		for ; run > 0; run -= n {
 			switch {
 			case run < 3:
 				n = 1
