@@ -28,7 +28,7 @@ func TestToolCommand(t *testing.T) {
 		{args: auggy + "--trust public --describe", stdout: `\[\]\n`},
 		{args: auggy + "--trust agent --describe", stdout: `\[\]\n`},
 		{args: auggy + "--trust agent --name shell_exec", input: `{"command":"pwd"}`, stderr: "nacre: no tool is offered .*\n", code: 125},
-		{args: auggy + "--profile write --describe", stdout: `.*writes to it are real.*\n`},
+		{args: auggy + "--profile write --describe", stdout: `.*Writes to .* are real.*\n`},
 
 		{args: "--dialect skill", input: `{"command":"ls *.yaml"}`, stdout: `\{"success":true,"output":"auggy.yaml\\n","exitCode":0\}\n`},
 		{args: "--dialect skill", input: `{"command":"exit 7"}`, stdout: `\{"success":false,"output":"","exitCode":7\}\n`, code: 1},

@@ -6,6 +6,7 @@ import (
 
 	"github.com/nacre-sh/nacre/internal/fsys"
 	"github.com/nacre-sh/nacre/policy"
+	"github.com/nacre-sh/nacre/vfs"
 )
 
 // Start is what a run begins from.
@@ -40,6 +41,7 @@ type Facts struct {
 	Policy policy.Policy
 	Dir    string // the first working directory
 	Tree   fsys.Tree
+	Mounts []vfs.Mount
 	// Builtins are the names of the utilities, and Commands those of the embedder's own, in order.
 	Builtins, Commands []string
 }

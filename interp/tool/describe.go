@@ -39,18 +39,25 @@ func (s *Set) describe(summary string, advice ...string) string {
 }
 
 func (s *Set) describeFiles() string {
-	text := "The workspace is " + s.workspace()
-	switch r, profile := s.config.Restrict, s.inside.Policy.Profile; {
-	case r != nil && r.ReadOnly:
-		return text + ". This tool only reads."
-	case profile == policy.Write:
-		text += ", and writes to it are real."
-	case profile == policy.Overlay:
-		text += ". Writes to it are kept in an overlay, for the user to review."
-	default:
-		text += ", and it is read-only."
+	sentences := []string{"The workspace is " + s.workspace() + "."}
+	if r := s.config.Restrict; r != nil && r.ReadOnly {
+		return sentences[0] + " This tool only reads."
 	}
-	return text + " /tmp and $HOME are private scratch space. The machine's other files are out of reach."
+	for _, m := range s.inside.Mounts {
+		switch profile := s.inside.Policy.Profile; {
+		case profile == policy.Write && !m.ReadOnly:
+			sentences = append(sentences, "Writes to "+m.Path+" are real.")
+		case profile == policy.Overlay && !m.ReadOnly:
+			sentences = append(sentences, "Writes to "+m.Path+" are kept in an overlay, for the user to review.")
+		default:
+			sentences = append(sentences, m.Path+" is read-only.")
+		}
+	}
+	sentences = append(sentences, "/tmp and $HOME are private scratch space.")
+	if len(s.inside.Policy.Host) == 0 {
+		sentences = append(sentences, "The machine's other files are out of reach.")
+	}
+	return strings.Join(sentences, " ")
 }
 
 func (s *Set) describeCommands() string {
@@ -108,7 +115,7 @@ func (v *conversation) advice(background string) []string {
 	lines := []string{"Set cwd to run one command elsewhere."}
 	if !v.isPlain() {
 		lines = []string{
-			"Variables, functions and the directory last from call to call. Set cwd to run one command elsewhere, and not cd.",
+			"Variables, functions and the directory last from call to call. To run one command elsewhere, set cwd in place of cd.",
 			"Standard error is merged in and long output is cut for you, so do not add 2>&1 or pipe into head or tail just to shape it.",
 		}
 	}

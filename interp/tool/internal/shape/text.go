@@ -2,6 +2,7 @@ package shape
 
 import (
 	"io"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -21,7 +22,7 @@ type Text struct {
 func (t *Text) Write(b []byte) (int, error) {
 	all := b
 	if len(t.pending) > 0 {
-		all = append(t.pending, b...)
+		all = slices.Concat(t.pending, b)
 	}
 	whole := wholeAtEnd(all)
 	t.pass(whole)
