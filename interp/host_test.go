@@ -228,7 +228,7 @@ func TestAReadOnlyMountWithinAWritableOneUnderBubblewrap(t *testing.T) {
 	onEach(t, []policy.Confinement{policy.ConfineBubblewrap}, func(t *testing.T, _ string, config interp.ShellConfig) {
 		for _, hidden := range [][]string{nil, {".env"}} {
 			dir, files := workspace(t, map[string]string{"a/.env": "", "a/kept/f": "old\n"})
-			config.Mounts = append(files.Mounts, vfs.Mount{Path: "/workspace/a/kept", HostDir: dir + "/a/kept", ReadOnly: true})
+			config.Mounts = []vfs.Mount{files.Mounts[0], {Path: "/workspace/a/kept", HostDir: dir + "/a/kept", ReadOnly: true}}
 			config.Policy.Hidden = hidden
 			expectOutput(t, openShell(t, config),
 				`{ hostsh -c 'echo new >a/kept/f; mv a b'; hostsh -c 'echo new >b/kept/f'; } 2>/dev/null; cat */kept/f`, "old\n")
