@@ -36,7 +36,7 @@ var (
 	// guests run inside the sandbox.
 	guests = []string{"builtins/internal", "interp/internal/shell", "internal/guest"}
 	// tools are for development, and no part of the product.
-	tools = []string{"bench", "internal/cmd", "internal/gowasm", "builtins/internal/manual"}
+	tools = []string{"bench", "internal/cmd", "internal/boundary/boundarytest", "internal/gowasm", "builtins/internal/manual"}
 )
 
 func TestEachDependencyHasOneOwner(t *testing.T) {
@@ -44,6 +44,7 @@ func TestEachDependencyHasOneOwner(t *testing.T) {
 		"github.com/tetratelabs/wazero":          "internal/wasm",
 		"github.com/spf13/afero":                 "vfs",
 		"mvdan.cc/sh/v3/interp":                  "interp/internal/shell",
+		"github.com/modelcontextprotocol/go-sdk": "internal/mcpserver",
 		"github.com/modelcontextprotocol/go-sdk": "internal/mcpserver",
 		"os/exec":                                "hostexec",
 	}
@@ -61,12 +62,13 @@ func TestEachDependencyHasOneOwner(t *testing.T) {
 func TestImportsPointDown(t *testing.T) {
 	// Each layer may import only those after it, and the packages that are in no layer.
 	layers := [][]string{
-		{"cmd"},
+		{"cmd", "internal/mcpserver"},
 		{"internal/mcpserver"},
 		{"interp"},
 		{"builtins", "internal/wasm"},
 		{"internal/kernel", "internal/control"},
-		{"vfs", "hostexec"},
+		{"vfs", "hostexec", "internal/host"},
+		{"internal/control"},
 		{"policy"},
 	}
 	depth := func(path string) int {

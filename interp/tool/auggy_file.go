@@ -151,13 +151,13 @@ func (f *auggyFile) check() error {
 
 func (f *auggyFile) hideExec() {
 	if f.config.Access == nil {
-		both := Access{Hidden: []string{auggyScript}}
-		f.config.Access = map[Trust]Access{Agent: both, Public: both}
+		f.config.Access = make(map[Trust]Access)
 	}
 	for _, trust := range []Trust{Creator, Agent, Public} {
-		access := f.config.Access[trust]
-		access.Hidden = append(slices.Clip(access.Hidden), auggyExec)
-		f.config.Access[trust] = access
+		if access, named := f.config.Access[trust]; named || trust == Creator {
+			access.Hidden = append(slices.Clip(access.Hidden), auggyExec)
+			f.config.Access[trust] = access
+		}
 	}
 }
 

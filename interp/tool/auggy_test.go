@@ -82,6 +82,7 @@ func TestAuggyTurnsAndTrust(t *testing.T) {
 	}
 	const levels = "allowedCommands: [pwd], perTrustLevel: {public: {neverExpose: [shell_exec]}, agent: {requiresHumanApproval: [shell_exec]}}"
 	match(t, "tools", auggyRig(t, levels, tool.Public).names(), "")
+	match(t, "tools of a level that is left out", auggyRig(t, "allowedCommands: [pwd], perTrustLevel: {agent: {}}", tool.Public).names(), "")
 	auggyRig(t, levels, tool.Agent).fails("shell_exec", command("pwd"), `{"error":"‹.*›nobody to ask‹.*›","command":"pwd"}`)
 	auggyRig(t, levels, tool.Creator).expect("shell_exec", command("pwd"), `{"stdout"‹.*›`)
 }

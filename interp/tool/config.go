@@ -37,8 +37,8 @@ const (
 type Config struct {
 	Dialect Dialect
 
-	// Trust is the caller's level, and Access what each level may use. If Access is nil, every tool
-	// is hidden from Agent and Public. Otherwise a level that it lacks may use them all.
+	// Trust is the caller's level, and Access what each level may use. Agent and Public get no
+	// tool unless Access has an entry for them.
 	Trust  Trust
 	Access map[Trust]Access
 	// Approve decides on each call of a tool that needs approval. Without it, such a call is refused.

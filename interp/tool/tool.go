@@ -118,7 +118,8 @@ func New(shell *interp.Shell, config Config) (*Set, error) {
 		return nil, fmt.Errorf("unknown dialect %q: use nacre, gjc, skill, otto or auggy", config.Dialect)
 	}
 	s.tools = slices.DeleteFunc(s.tools, func(e entry) bool {
-		return config.Access == nil && config.Trust != Creator || slices.Contains(config.Access[config.Trust].Hidden, e.Name)
+		access, named := config.Access[config.Trust]
+		return !named && config.Trust != Creator || slices.Contains(access.Hidden, e.Name)
 	})
 	s.life, s.end = context.WithCancel(context.Background())
 	return s, nil
