@@ -422,3 +422,18 @@ lines' PATH="/from/login:$PATH"; eval "$4"; echo more chatter`})
 		t.Errorf("when the login shell fails: %q, %v", r.Stdout, r.Notices)
 	}
 }
+
+func TestHiddenPathsStayOutOfTheGitBuiltin(t *testing.T) {
+	git, err := exec.LookPath("git")
+	if err != nil {
+		t.Skip("it takes git to make a repository")
+	}
+	onEach(t, backEnds[:1], func(t *testing.T, _ string, config interp.ShellConfig) {
+		config.Policy.Host = []policy.HostRule{{Program: "git", Path: git}}
+		expectOutput(t, openShell(t, config), `echo secret >.env; git init -q 2>/dev/null; git add .
+			git -c user.name=a -c user.email=a@b commit -qm first`, "")
+		config.Policy = policy.Policy{Hidden: []string{".env"}}
+		expectOutput(t, openShell(t, config), `{ git show; git log -p; git show HEAD:.env; git show :.env; } 2>&1 | grep -E 'secret|^\+one'`,
+			"+one\n+one\n")
+	})
+}
