@@ -3,6 +3,7 @@ package history
 import (
 	"github.com/nacre-sh/nacre/builtins/internal/git/cli"
 	"github.com/nacre-sh/nacre/builtins/internal/git/message"
+	"github.com/nacre-sh/nacre/builtins/internal/git/pretty"
 	"github.com/nacre-sh/nacre/builtins/internal/git/repo"
 	"github.com/nacre-sh/nacre/builtins/internal/git/walk"
 	"github.com/nacre-sh/nacre/internal/guest/command"
@@ -40,7 +41,7 @@ func (c *cherry) Run(g *cli.Git) error {
 		if len(applied) > 0 && applied[patchID(d, r, n.Commit)] {
 			line = "-" + line[1:]
 		}
-		if subject, _ := message.Split(n.Message); c.verbose {
+		if subject, _ := message.Split(pretty.InUTF8(n.Commit).Message); c.verbose {
 			line += " " + subject
 		}
 		g.Out.WriteString(line + "\n")

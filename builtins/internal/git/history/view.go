@@ -56,6 +56,13 @@ func (v *view) declare(d *command.Decl) {
 		return err
 	})
 	command.Set(d.Flag("--no-expand-tabs", "keep them"), &v.TabWidth, 0).On(&v.tabsGiven)
+	d.Flag("--encoding=NAME", "print messages in UTF-8, as always").Func(func(name string) error {
+		if strings.EqualFold(strings.ReplaceAll(name, "-", ""), "utf8") {
+			return nil
+		}
+		return command.Unsupported("--encoding="+name, "pipe the output through iconv")
+	})
+	d.Flag("--show-signature", "check signatures").Unsupported("git cat-file commit shows a signature")
 	d.Flag("--no-show-signature", "do nothing: signatures are never checked")
 }
 

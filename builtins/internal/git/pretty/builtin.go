@@ -20,7 +20,11 @@ func (p *Printer) appendBuiltin(b []byte, e *Entry) []byte {
 		return p.appendEmail(b, e)
 	case Raw:
 		header, _, _ := strings.Cut(e.Raw, "\n\n")
-		b = append(append(b, header...), '\n')
+		for line := range strings.Lines(header + "\n") {
+			if !strings.HasPrefix(line, "encoding ") { // It has been converted.
+				b = append(b, line...)
+			}
+		}
 	default:
 		b = p.appendHeader(b, e)
 	}

@@ -240,7 +240,7 @@ func (x *expansion) color(text string) int {
 func (x *expansion) named(text string) int {
 	inside, _, closed := strings.Cut(text[1:], ")")
 	name, options, _ := strings.Cut(inside, ":")
-	if name == "describe" {
+	if closed && name == "describe" {
 		repo.DieUnsupported("%(describe)", "pass the commits to git describe")
 	}
 	trailers, unknown := message.ParseTrailerFormat(options)

@@ -91,7 +91,10 @@ func (c *describe) Run(g *cli.Git) error {
 func isDirty(r *repo.Repo) bool {
 	r.NeedWorkTree()
 	head, ok := r.ResolveAs("HEAD", repo.TypeTree)
-	return ok && len(changes.New(r, changes.Options{Plumbing: true}, nil).Uncommitted(head)) > 0
+	if !ok {
+		repo.Dief("bad revision 'HEAD'")
+	}
+	return len(changes.New(r, changes.Options{Plumbing: true}, nil).Uncommitted(head)) > 0
 }
 
 // load finds the label of each commit that has one.

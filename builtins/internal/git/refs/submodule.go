@@ -32,7 +32,14 @@ func (c *submodule) Run(g *cli.Git) error {
 	}
 	r := g.Repo()
 	r.NeedWorkTree()
-	c.list(g, r, r.Pathspec(paths), "")
+	spec := r.Pathspec(paths)
+	for _, pattern := range spec {
+		if !slices.ContainsFunc(r.Index().Entries, func(e repo.Entry) bool { return pattern.Match(e.Path, true) && !r.Hidden(e.Path) }) {
+			g.Error("pathspec '" + pattern.Original + "' did not match any file(s) known to git")
+			return command.Exit(1)
+		}
+	}
+	c.list(g, r, spec, "")
 	return nil
 }
 

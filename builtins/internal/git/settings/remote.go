@@ -20,8 +20,9 @@ type remote struct{ verbose, push, all bool }
 
 func (c *remote) Declare(d *command.Decl) {
 	d.Usage("[-v] | get-url [--push] [--all] NAME", "List the remotes, or print the address of one.")
-	d.Rewrite(cli.KeepVerb("get-url"))
+	d.Rewrite(cli.KeepVerb("get-url", "show"))
 	d.Flag("-v, --verbose", "list their addresses too").On(&c.verbose)
+	d.Flag("-n", "with show, do not reach the remote").Unsupported("use git remote -v and git branch -avv")
 	d.Flag("--push", "print the address for pushing").On(&c.push)
 	d.Flag("--all", "print every address").On(&c.all)
 }
@@ -29,7 +30,7 @@ func (c *remote) Declare(d *command.Decl) {
 func (c *remote) Run(g *cli.Git) error {
 	settings := g.Repo().Config
 	switch {
-	case len(g.Args) == 0:
+	case len(g.Args) == 0 || len(g.Args) == 1 && g.Args[0] == "show":
 		c.list(g, settings)
 		return nil
 	case g.Args[0] == "show":
