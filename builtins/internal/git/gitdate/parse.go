@@ -88,7 +88,7 @@ func readNumber(text string, at int) (n, end int) {
 // readGroup reads a time or a date whose numbers are joined by punctuation, and returns its end.
 func (r *reading) readGroup(text string, at int) (end int, ok bool) {
 	a, end := readNumber(text, at)
-	if !isDigit(text, end+1) || !strings.Contains(":-/.", text[end:end+1]) {
+	if !isDigit(text, end+1) || strings.IndexByte(":-/.", text[end]) < 0 {
 		return end, false
 	}
 	separator, c := text[end], unset

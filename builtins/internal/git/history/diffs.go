@@ -89,7 +89,7 @@ func (c *log) openDiffs(byDefault mergeStyle) repo.Pathspec {
 	if c.ranges != nil && options.Format&^(changes.Patch|changes.NoOutput) != 0 {
 		repo.Dief("-L does not yet support diff formats besides -p and -s")
 	}
-	if c.abbrev = cli.Abbrev(options.Abbrev); s.regex.IgnoreCase {
+	if c.abbrev = cli.Abbrev(options.Abbrev); s.ignoreCase {
 		options.IgnoreCase()
 	}
 	switch c.differ = changes.New(r, options, paths); {

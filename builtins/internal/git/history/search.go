@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/nacre-sh/nacre/builtins/internal/git/pretty"
@@ -13,8 +14,9 @@ import (
 // search is the options that choose commits by their text.
 type search struct {
 	authors, committers, messages []string
-	regex                         regex.Options
-	allMatch, invert              bool
+	// syntax is a value of grep.patternType.
+	syntax                       string
+	ignoreCase, allMatch, invert bool
 }
 
 func (s *search) declare(d *command.Decl) {
@@ -23,18 +25,27 @@ func (s *search) declare(d *command.Decl) {
 	d.Flag("--grep=REGEX", "list only commits whose message matches").Strings(&s.messages)
 	d.Flag("--all-match", "require every --grep to match").On(&s.allMatch)
 	d.Flag("--invert-grep", "list the commits whose message does not match").On(&s.invert)
-	d.Flag("-i, --regexp-ignore-case", "match without regard to case").On(&s.regex.IgnoreCase)
-	command.Set(d.Flag("--basic-regexp", "take basic regular expressions"), &s.regex.Syntax, regex.Basic)
-	command.Set(d.Flag("-E, --extended-regexp", "take extended regular expressions"), &s.regex.Syntax, regex.Extended)
-	command.Set(d.Flag("-F, --fixed-strings", "take plain strings"), &s.regex.Syntax, regex.Fixed)
-	command.Set(d.Flag("-P, --perl-regexp", "take Perl's regular expressions"), &s.regex.Syntax, regex.Perl)
+	d.Flag("-i, --regexp-ignore-case", "match without regard to case").On(&s.ignoreCase)
+	command.Set(d.Flag("--basic-regexp", "take basic regular expressions"), &s.syntax, "basic")
+	command.Set(d.Flag("-E, --extended-regexp", "take extended regular expressions"), &s.syntax, "extended")
+	command.Set(d.Flag("-F, --fixed-strings", "take plain strings"), &s.syntax, "fixed")
+	command.Set(d.Flag("-P, --perl-regexp", "take Perl's regular expressions"), &s.syntax, "perl")
 }
 
 type patterns []*regex.Regexp
 
 func (s *search) patterns(texts []string, origin string) (compiled patterns) {
+	options := regex.Options{IgnoreCase: s.ignoreCase}
+	switch s.syntax {
+	case "extended":
+		options.Syntax = regex.Extended
+	case "fixed":
+		options.Syntax = regex.Fixed
+	case "perl":
+		options.Syntax = regex.Perl
+	}
 	for _, text := range texts {
-		re, err := regex.Compile(text, s.regex)
+		re, err := regex.Compile(text, options)
 		if err != nil {
 			repo.Dief("%s, '%s': %v", origin, text, err)
 		}
@@ -57,6 +68,7 @@ func (s *search) compile(v *view) func(*walk.Node) bool {
 	if len(s.authors)+len(s.committers)+len(s.messages) == 0 {
 		return nil
 	}
+	s.syntax = cmp.Or(s.syntax, v.repo.Config.String("grep.patterntype"))
 	authors, committers := s.patterns(s.authors, "header"), s.patterns(s.committers, "header")
 	messages := s.patterns(s.messages, "command line")
 	ident := func(who repo.Signature) string {

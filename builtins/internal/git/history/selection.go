@@ -6,6 +6,7 @@ import (
 
 	"github.com/nacre-sh/nacre/builtins/internal/git/cli"
 	"github.com/nacre-sh/nacre/builtins/internal/git/gitdate"
+	"github.com/nacre-sh/nacre/builtins/internal/git/refs"
 	"github.com/nacre-sh/nacre/builtins/internal/git/repo"
 	"github.com/nacre-sh/nacre/builtins/internal/git/walk"
 	"github.com/nacre-sh/nacre/builtins/internal/ignore"
@@ -181,11 +182,11 @@ func (s *selection) addGroup(r *repo.Repo, g group) {
 	if pattern != "" && !glob.HasMeta(pattern) {
 		pattern = strings.TrimSuffix(pattern, "/") + "/*"
 	}
-	refs := r.Refs(prefix)
+	members := r.Refs(prefix)
 	if head, ok := r.Ref("HEAD"); ok && prefix != g.name {
-		refs = append(refs, head)
+		members = append(members, head)
 	}
-	for _, ref := range refs {
+	for _, ref := range members {
 		name := strings.TrimPrefix(ref.Name, strip)
 		switch {
 		case g.name == "reflog":
@@ -193,6 +194,11 @@ func (s *selection) addGroup(r *repo.Repo, g group) {
 		case pattern != "" && !ignore.Wildmatch(prefix+pattern, ref.Name, 0):
 		case !slices.ContainsFunc(s.excludes, func(exclude string) bool { return ignore.Wildmatch(exclude, name, 0) }):
 			s.addTip(repo.Tip{Named: repo.Named{ID: ref.ID}, Name: name})
+		}
+	}
+	if g.name == "all" {
+		for _, id := range refs.DetachedHeads(r) {
+			s.addTip(repo.Tip{Named: repo.Named{ID: id}, Name: "HEAD"})
 		}
 	}
 	s.given, s.excludes = true, nil

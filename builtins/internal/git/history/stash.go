@@ -49,6 +49,16 @@ func (c *stashShow) Declare(d *command.Decl) {
 	c.options.Declare(d)
 }
 
+func stashFormat(config *repo.Config) (format changes.Format) {
+	if config.Bool("stash.showstat", true) {
+		format = changes.Stat
+	}
+	if config.Bool("stash.showpatch", false) {
+		format |= changes.Patch
+	}
+	return format
+}
+
 func (c *stashShow) Run(g *cli.Git) error {
 	r, name := g.Repo(), "0"
 	if len(g.Args) > 1 {
@@ -72,7 +82,7 @@ func (c *stashShow) Run(g *cli.Git) error {
 	if len(saved.Parents) < 2 {
 		repo.Dief("'%s' is not a stash-like commit", name)
 	}
-	c.options.Format = cmp.Or(c.options.Format, changes.Stat)
+	c.options.Format = cmp.Or(c.options.Format, stashFormat(r.Config))
 	d := changes.New(r, c.options, nil)
 	var list []changes.Change
 	if c.tracked {

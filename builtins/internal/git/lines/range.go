@@ -29,7 +29,7 @@ func NewFile(r *repo.Repo, path string, text diff.Text) *File {
 
 // Cut divides an argument of -L after the range.
 func Cut(arg string) (spec, rest string) {
-	end := 0
+	var end int
 	if name, ok := strings.CutPrefix(strings.TrimPrefix(arg, "^"), ":"); ok {
 		end = len(arg) - len(name) + closing(name, ':')
 	} else if end = locationLength(arg); strings.HasPrefix(arg[end:], ",") {

@@ -49,7 +49,7 @@ func (x *expansion) conditional(text string) int {
 	case text[0] == '%':
 		x.add("%")
 		return 1
-	case !strings.Contains("+- ", text[:1]):
+	case strings.IndexByte("+- ", text[0]) < 0:
 		return x.padded(text)
 	case strings.HasPrefix(text[1:], "w"):
 		return 0
@@ -190,7 +190,7 @@ func (x *expansion) person(text string, who repo.Signature) int {
 
 func (x *expansion) reflog(text string) int {
 	switch log := x.entry.Reflog; {
-	case len(text) < 2 || !strings.Contains("dDsnNeE", text[1:2]):
+	case len(text) < 2 || strings.IndexByte("dDsnNeE", text[1]) < 0:
 		return 0
 	case log == nil:
 	case text[1] == 'd':
@@ -207,7 +207,7 @@ func (x *expansion) reflog(text string) int {
 
 // signature answers for unsigned commits. Checking a signature takes gpg.
 func (x *expansion) signature(text string) int {
-	if len(text) < 2 || !strings.Contains("G?SKFPT", text[1:2]) {
+	if len(text) < 2 || strings.IndexByte("G?SKFPT", text[1]) < 0 {
 		return 0
 	}
 	switch {

@@ -53,6 +53,16 @@ func checkouts(r *repo.Repo) []checkout {
 	return all
 }
 
+// DetachedHeads returns the commits at which work trees stand without a branch.
+func DetachedHeads(r *repo.Repo) (ids []repo.ID) {
+	for _, c := range checkouts(r) {
+		if c.head.Target == "" && !c.head.ID.IsZero() {
+			ids = append(ids, c.head.ID)
+		}
+	}
+	return ids
+}
+
 // worktree lists work trees.
 type worktree struct{ porcelain bool }
 
