@@ -39,6 +39,7 @@ func (stash) Run(g *cli.Git) error {
 type stashShow struct {
 	options            changes.Options
 	tracked, untracked bool
+	given              []string
 }
 
 func (c *stashShow) Declare(d *command.Decl) {
@@ -47,6 +48,7 @@ func (c *stashShow) Declare(d *command.Decl) {
 	d.Flag("-u, --include-untracked", "show its untracked files too").On(&c.untracked)
 	d.Flag("--only-untracked", "show only those").On(&c.untracked).Off(&c.tracked)
 	c.options.Declare(d)
+	d.RecordOptions(&c.given)
 }
 
 func stashFormat(config *repo.Config) (format changes.Format) {
@@ -82,7 +84,11 @@ func (c *stashShow) Run(g *cli.Git) error {
 	if len(saved.Parents) < 2 {
 		repo.Dief("'%s' is not a stash-like commit", name)
 	}
-	c.options.Format = cmp.Or(c.options.Format, stashFormat(r.Config))
+	byDefault := stashFormat(r.Config)
+	if slices.ContainsFunc(c.given, func(arg string) bool { return arg != "-u" && !strings.HasSuffix(arg, "-untracked") }) {
+		byDefault = changes.Patch
+	}
+	c.options.Format = cmp.Or(c.options.Format, byDefault)
 	d := changes.New(r, c.options, nil)
 	var list []changes.Change
 	if c.tracked {

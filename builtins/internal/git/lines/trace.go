@@ -135,7 +135,10 @@ func appendHunk(b []byte, script *diff.Script, r diff.Range, edits []diff.Edit) 
 	}
 	first, last := edits[0], edits[len(edits)-1]
 	old := diff.Range{Start: first.Old.Start - max(first.New.Start-r.Start, 0), End: last.Old.End + max(r.End-last.New.End, 0)}
-	b = fmt.Appendf(b, "@@ -%d,%d +%d,%d @@\n", min(old.Start+1, old.End), old.Len(), r.Start+1, r.Len())
+	if old.End > 0 {
+		old.Start, old.End = old.Start+1, old.End+1
+	}
+	b = fmt.Appendf(b, "@@ -%d,%d +%d,%d @@\n", old.Start, old.Len(), r.Start+1, r.Len())
 	for _, e := range edits {
 		b = appendLines(b, diff.Keep, &script.New, r.Start, e.New.Start)
 		b = appendLines(b, diff.Delete, &script.Old, e.Old.Start, e.Old.End)

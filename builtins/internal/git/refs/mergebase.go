@@ -68,8 +68,8 @@ func independent(r *repo.Repo, ids []repo.ID) (kept []repo.ID) {
 }
 
 func octopusBases(r *repo.Repo, ids []repo.ID) []repo.ID {
-	bases := ids[len(ids)-1:]
-	for _, id := range slices.Backward(ids[:len(ids)-1]) {
+	bases := ids[:1]
+	for _, id := range ids[1:] {
 		var next []repo.ID
 		for _, base := range bases {
 			next = append(next, r.MergeBases(id, base)...)

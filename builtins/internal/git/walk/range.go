@@ -25,7 +25,7 @@ func (w *Walk) listAhead() {
 			if left--; w.queue.Any(func(q *Node) bool { return !q.Is(Excluded) || q.Time >= oldest }) {
 				left = patience
 			}
-		case n.Time <= w.Until:
+		case n.Time <= w.Until || w.indexed:
 			oldest, w.list = n.Time, append(w.list, n)
 		}
 	}
@@ -112,7 +112,7 @@ func (w *Walk) sorted(list []*Node) []*Node {
 		n.flags |= scratch
 	}
 	for _, n := range list {
-		for _, e := range n.Edges {
+		for _, e := range w.sortEdges(n) {
 			if e.Is(scratch) {
 				e.children++
 			}
@@ -127,7 +127,7 @@ func (w *Walk) sorted(list []*Node) []*Node {
 	}
 	for ready.Len() > 0 {
 		n := ready.Pop()
-		for _, e := range n.Edges {
+		for _, e := range w.sortEdges(n) {
 			if e.Is(scratch) {
 				if e.children--; e.children == 0 {
 					ready.Push(e.Node, w.rank(e.Node, ready.serial))
@@ -141,6 +141,13 @@ func (w *Walk) sorted(list []*Node) []*Node {
 		DieOfCycle()
 	}
 	return result
+}
+
+func (w *Walk) sortEdges(n *Node) []Edge {
+	if w.indexed {
+		return w.followed(n)
+	}
+	return n.Edges
 }
 
 // rank orders the commits that are ready. Without a date the latest to be freed goes first, which

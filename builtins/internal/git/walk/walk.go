@@ -72,6 +72,9 @@ type Walk struct {
 	queue Queue[*Node]
 
 	started bool
+	// indexed says that git would sort with the help of its commit-graph file, which changes the
+	// order: commits after Until take part, and parents that are not followed do not.
+	indexed bool
 	// listed says that the candidates have been worked out ahead, and are in list.
 	listed bool
 	list   []*Node
@@ -152,9 +155,16 @@ func (w *Walk) start() {
 			excludeAncestors(n)
 		}
 	}
-	if !w.NoWalk && (excluding || w.Order != Newest || w.AncestryPath || w.LeftOnly || w.RightOnly) {
+	limited := excluding || w.AncestryPath || w.LeftOnly || w.RightOnly || w.SimplifyMerges
+	if !w.NoWalk && (limited || w.Order != Newest) {
+		w.indexed = !limited && hasCommitGraph(w.repo)
 		w.listAhead()
 	}
+}
+
+func hasCommitGraph(r *repo.Repo) bool {
+	exists := func(name string) bool { return r.Proc().Access(r.GitPath("objects/info/"+name), 0) == nil }
+	return (exists("commit-graph") || exists("commit-graphs/commit-graph-chain")) && !r.IsShallow() && r.Config.Bool("core.commitgraph", true)
 }
 
 // excludeAncestors passes the exclusion down as far as commits have been loaded.
