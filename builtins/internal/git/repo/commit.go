@@ -49,6 +49,9 @@ func (r *Repo) Commit(id ID) *Commit {
 	return c
 }
 
+// Parsed reports whether a commit has been read already.
+func (r *Repo) Parsed(id ID) bool { return r.commits[id] != nil }
+
 func parseCommit(id ID, raw string) *Commit {
 	c := &Commit{ID: id, Raw: raw}
 	tree, rest, ok := cutIDLine(raw, "tree ")

@@ -21,7 +21,7 @@ func (w *Walk) listAhead() {
 		}
 		switch w.expand(n); {
 		case n.Is(Excluded):
-			excludeAncestors(n)
+			w.excludeAncestors(n)
 			if left--; w.queue.Any(func(q *Node) bool { return !q.Is(Excluded) || q.Time >= oldest }) {
 				left = patience
 			}

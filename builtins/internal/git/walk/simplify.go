@@ -113,15 +113,22 @@ func (w *Walk) dropNeedlessEdges(n *Node) {
 			kept = append(kept, e)
 		}
 	}
+	if len(kept) == 1 || len(kept) < len(n.Edges) && !n.Is(unchanged) {
+		n.judge(kept)
+	}
 	n.Edges = kept
-	n.judge(kept)
 }
 
 // reaches reports whether the edges, as they now are, lead from one node to the other.
 func (w *Walk) reaches(from, to *Node) bool {
+	w.load(from)
+	w.load(to)
 	found := []*Node{from}
 	for i := 0; i < len(found) && !to.Is(scratch); i++ {
 		for _, e := range found[i].Edges {
+			if found[i].Time >= to.Time { // Below the range, commits have yet to be read.
+				w.load(e.Node)
+			}
 			if !e.Is(scratch) {
 				e.flags |= scratch
 				found = append(found, e.Node)

@@ -152,7 +152,7 @@ func (w *Walk) start() {
 	for _, n := range w.tips {
 		if w.queue.Push(n, n.Time); n.Is(Excluded) {
 			excluding = true
-			excludeAncestors(n)
+			w.excludeAncestors(n)
 		}
 	}
 	limited := excluding || w.AncestryPath || w.LeftOnly || w.RightOnly || w.SimplifyMerges
@@ -167,12 +167,15 @@ func hasCommitGraph(r *repo.Repo) bool {
 	return (exists("commit-graph") || exists("commit-graphs/commit-graph-chain")) && !r.IsShallow() && r.Config.Bool("core.commitgraph", true)
 }
 
-// excludeAncestors passes the exclusion down as far as commits have been loaded.
-func excludeAncestors(n *Node) {
+// excludeAncestors passes the exclusion down as far as commits have been read, by whomever.
+// How far that is decides which merges a simplified history keeps.
+func (w *Walk) excludeAncestors(n *Node) {
 	for stack := slices.Clone(n.Edges); len(stack) > 0; {
 		top := stack[len(stack)-1]
 		if stack = stack[:len(stack)-1]; !top.Is(Excluded) {
-			top.flags |= Excluded
+			if top.flags |= Excluded; w.repo.Parsed(top.ID) {
+				w.load(top.Node)
+			}
 			stack = append(stack, top.Edges...)
 		}
 	}
@@ -194,7 +197,7 @@ func (w *Walk) expand(n *Node) {
 	for _, e := range edges {
 		w.load(e.Node)
 		if e.flags |= inherited; inherited == Excluded {
-			excludeAncestors(e.Node)
+			w.excludeAncestors(e.Node)
 		} else if e.Source == "" {
 			e.Source = n.Source
 		}
