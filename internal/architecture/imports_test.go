@@ -45,7 +45,6 @@ func TestEachDependencyHasOneOwner(t *testing.T) {
 		"github.com/spf13/afero":                 "vfs",
 		"mvdan.cc/sh/v3/interp":                  "interp/internal/shell",
 		"github.com/modelcontextprotocol/go-sdk": "internal/mcpserver",
-		"github.com/modelcontextprotocol/go-sdk": "internal/mcpserver",
 		"os/exec":                                "hostexec",
 	}
 	for pkg, imported := range imports(t, "linux", "amd64") {
