@@ -9,6 +9,7 @@ import (
 	"github.com/nacre-sh/nacre/builtins/internal/git/history"
 	"github.com/nacre-sh/nacre/builtins/internal/git/refs"
 	"github.com/nacre-sh/nacre/builtins/internal/git/settings"
+	"github.com/nacre-sh/nacre/builtins/internal/git/work"
 	"github.com/nacre-sh/nacre/internal/guest/command"
 )
 
@@ -19,11 +20,12 @@ func Commands() []command.Spec {
 
 // subcommands lists what git can do. Each package of subcommands has a line.
 func subcommands() []cli.Spec {
-	return slices.Concat[[]cli.Spec](
+	return slices.Concat(
 		blame.Commands(),
 		history.Commands(),
 		refs.Commands(),
 		settings.Commands(),
+		work.Commands(),
 	)
 }
 

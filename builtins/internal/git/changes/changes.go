@@ -103,9 +103,9 @@ func (d *Differ) Add(list []Change, before, after Side) []Change {
 			return list
 		}
 	case c.Old.Mode == 0:
-		c.Status = Added
+		c.Status, c.Old.Path = Added, c.New.Path
 	case c.New.Mode == 0:
-		c.Status = Deleted
+		c.Status, c.New.Path = Deleted, c.Old.Path
 	case !before.Mode.SameKind(after.Mode):
 		c.Status = TypeChanged
 	}
