@@ -4,9 +4,12 @@ package git
 import (
 	"slices"
 
+	"github.com/nacre-sh/nacre/builtins/internal/git/apply"
 	"github.com/nacre-sh/nacre/builtins/internal/git/blame"
 	"github.com/nacre-sh/nacre/builtins/internal/git/cli"
+	"github.com/nacre-sh/nacre/builtins/internal/git/grep"
 	"github.com/nacre-sh/nacre/builtins/internal/git/history"
+	"github.com/nacre-sh/nacre/builtins/internal/git/objects"
 	"github.com/nacre-sh/nacre/builtins/internal/git/refs"
 	"github.com/nacre-sh/nacre/builtins/internal/git/settings"
 	"github.com/nacre-sh/nacre/builtins/internal/git/work"
@@ -21,8 +24,11 @@ func Commands() []command.Spec {
 // subcommands lists what git can do. Each package of subcommands has a line.
 func subcommands() []cli.Spec {
 	return slices.Concat(
+		apply.Commands(),
 		blame.Commands(),
+		grep.Commands(),
 		history.Commands(),
+		objects.Commands(),
 		refs.Commands(),
 		settings.Commands(),
 		work.Commands(),

@@ -79,12 +79,7 @@ func (o *Options) Declare(d *command.Decl) {
 	d.Flag("--dst-prefix=TEXT", "put TEXT before new names").String(&o.prefixes[1]).On(&o.hasPrefix)
 	command.Set(d.Flag("--no-prefix", "put nothing before names").On(&o.hasPrefix), &o.prefixes, [2]string{})
 	d.Flag("--full-index", "print whole IDs in a patch").On(&o.fullIndex)
-	d.Flag("--abbrev[=N]", "shorten IDs to N digits").Func(func(n string) error {
-		if o.Abbrev, _ = strconv.Atoi(n); n != "" {
-			o.Abbrev = max(o.Abbrev, repo.MinAbbrev)
-		}
-		return nil
-	})
+	cli.DeclareAbbrev(d, &o.Abbrev)
 	command.Set(d.Flag("--no-abbrev", "print whole IDs"), &o.Abbrev, repo.HexSize)
 	d.Flag("-z", "end names with NUL, and do not quote them").On(&o.NulTerminated)
 	d.Flag("-R", "swap the two sides").On(&o.reverse)

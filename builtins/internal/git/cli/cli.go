@@ -160,3 +160,24 @@ func (g *Git) exists(arg string) bool {
 	_, err := g.Lstat(arg)
 	return err == nil
 }
+
+// Tips is Revisions for operands that can be ranges.
+func (g *Git) Tips() (tips []repo.Tip, paths []string) {
+	paths = g.Revisions(func(arg string) bool {
+		more, ok := g.Repo().ResolveRange(arg)
+		if ok {
+			tips = append(tips, more...)
+		}
+		return ok
+	})
+	return tips, paths
+}
+
+// TreeOf returns the tree of a revision, and ends the command if it has none.
+func (g *Git) TreeOf(tip repo.Tip) repo.ID {
+	tree, ok := g.Repo().Peel(tip.ID, repo.TypeTree)
+	if !ok {
+		repo.Dief("bad tree object %s", tip.Name)
+	}
+	return tree
+}

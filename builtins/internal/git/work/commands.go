@@ -10,9 +10,11 @@ import (
 // Commands lists the subcommands.
 func Commands() []cli.Spec {
 	return []cli.Spec{
+		cli.Define[checkIgnore]("check-ignore"),
 		cli.Define[diff]("diff"),
 		cli.Define[diffFiles]("diff-files"),
 		cli.Define[diffIndex]("diff-index"),
+		cli.Define[lsFiles]("ls-files"),
 		cli.Define[status]("status"),
 	}
 }

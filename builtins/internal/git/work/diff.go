@@ -33,7 +33,7 @@ func (c *diff) Run(g *cli.Git) error {
 	if c.noIndex || !found || len(g.Args) == 2 && slices.ContainsFunc(g.Args, func(arg string) bool { return isOutside(g, r, arg) }) {
 		return c.compareFiles(g, r, found)
 	}
-	tips, paths := readTips(g)
+	tips, paths := g.Tips()
 	d := changes.New(r, c.options, r.Pathspec(paths))
 	if at := slices.IndexFunc(tips, func(t repo.Tip) bool { return t.Left }); at >= 0 {
 		if !tips[0].Base {
@@ -56,21 +56,21 @@ func (c *diff) Run(g *cli.Git) error {
 		r.NeedWorkTree()
 		return report(g, d, d.WriteConflicts(g.Out, d.Unstaged()))
 	case len(tips) == 1:
-		return report(g, d, againstIndex(r, d, tips[0], c.cached))
+		return report(g, d, againstIndex(g, d, tips[0], c.cached))
 	case len(tips) == 2:
 		if tips[1].Excluded {
 			slices.Reverse(tips)
 		}
-		return report(g, d, d.Trees(treeOf(r, tips[0]), treeOf(r, tips[1])))
+		return report(g, d, d.Trees(g.TreeOf(tips[0]), g.TreeOf(tips[1])))
 	}
 	var parents []repo.ID
 	result := slices.IndexFunc(tips, func(t repo.Tip) bool { return !t.Excluded })
 	for i, tip := range tips {
 		if i != result {
-			parents = append(parents, treeOf(r, tip))
+			parents = append(parents, g.TreeOf(tip))
 		}
 	}
-	d.WriteMerge(g.Out, parents, treeOf(r, tips[max(result, 0)]), true)
+	d.WriteMerge(g.Out, parents, g.TreeOf(tips[max(result, 0)]), true)
 	return command.Exit(d.ExitStatus())
 }
 
@@ -79,25 +79,6 @@ func isOutside(g *cli.Git, r *repo.Repo, arg string) bool {
 		arg = g.Getwd() + "/" + arg
 	}
 	return r.WorkTree != "" && strings.HasPrefix(g.Getwd()+"/", r.Abs("")) && !strings.HasPrefix(path.Clean(arg)+"/", r.Abs(""))
-}
-
-func readTips(g *cli.Git) (tips []repo.Tip, paths []string) {
-	paths = g.Revisions(func(arg string) bool {
-		more, ok := g.Repo().ResolveRange(arg)
-		if ok {
-			tips = append(tips, more...)
-		}
-		return ok
-	})
-	return tips, paths
-}
-
-func treeOf(r *repo.Repo, tip repo.Tip) repo.ID {
-	tree, ok := r.Peel(tip.ID, repo.TypeTree)
-	if !ok {
-		repo.Dief("bad tree object %s", tip.Name)
-	}
-	return tree
 }
 
 func onlyMergeBase(r *repo.Repo, tips []repo.Tip) repo.ID {
@@ -112,12 +93,12 @@ func onlyMergeBase(r *repo.Repo, tips []repo.Tip) repo.ID {
 	return bases[0]
 }
 
-func againstIndex(r *repo.Repo, d *changes.Differ, tip repo.Tip, cached bool) []changes.Change {
+func againstIndex(g *cli.Git, d *changes.Differ, tip repo.Tip, cached bool) []changes.Change {
 	if cached {
-		return d.Staged(treeOf(r, tip))
+		return d.Staged(g.TreeOf(tip))
 	}
-	r.NeedWorkTree()
-	return d.Uncommitted(treeOf(r, tip))
+	g.Repo().NeedWorkTree()
+	return d.Uncommitted(g.TreeOf(tip))
 }
 
 func report(g *cli.Git, d *changes.Differ, list []changes.Change) error {
@@ -177,10 +158,10 @@ func (c *diffIndex) Declare(d *command.Decl) {
 }
 
 func (c *diffIndex) Run(g *cli.Git) error {
-	tips, paths := readTips(g)
+	tips, paths := g.Tips()
 	if len(tips) != 1 {
 		return command.Usagef("one tree is needed")
 	}
 	d := plumbing(g.Repo(), c.options, paths)
-	return report(g, d, againstIndex(g.Repo(), d, tips[0], c.cached))
+	return report(g, d, againstIndex(g, d, tips[0], c.cached))
 }

@@ -1,0 +1,197 @@
+// Package apply holds git apply, which changes the work tree and never the index.
+package apply
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/nacre-sh/nacre/builtins/internal/git/changes"
+	"github.com/nacre-sh/nacre/builtins/internal/git/cli"
+	"github.com/nacre-sh/nacre/builtins/internal/git/repo"
+	"github.com/nacre-sh/nacre/builtins/internal/ignore"
+	"github.com/nacre-sh/nacre/builtins/internal/patchfile"
+	"github.com/nacre-sh/nacre/internal/abi"
+	"github.com/nacre-sh/nacre/internal/guest/command"
+)
+
+// Commands lists the subcommand.
+func Commands() []cli.Spec { return []cli.Spec{cli.Define[apply]("apply")} }
+
+// apply applies patches, all or nothing.
+type apply struct {
+	format                                             changes.Format
+	check, force, reverse, verbose, zero, loose, index bool
+	allowEmpty                                         bool
+	strip                                              int
+	directory, whitespace                              string
+	filters                                            []filter
+
+	g *cli.Git
+	r *repo.Repo
+	// results holds what the patches so far have made of each path.
+	results map[string]result
+}
+
+type filter struct {
+	pattern string
+	include bool
+}
+
+// edit is the patch of one file. From is empty for a new file, and to for a deleted one.
+type edit struct {
+	*patchfile.File
+	from, to, source string
+}
+
+func (e *edit) name() string { return cmp.Or(e.to, e.from) }
+
+func (c *apply) Declare(d *command.Decl) {
+	c.strip = 1
+	d.Usage("[OPTION]... [PATCH]...", "Apply patches to the work tree.")
+	d.Flag("--check", "only see whether they apply").On(&c.check)
+	d.Flag("--stat", "only print a histogram").Do(func() { c.format |= changes.Stat })
+	d.Flag("--numstat", "only print counts").Do(func() { c.format |= changes.NumStat })
+	d.Flag("--summary", "only list creations, deletions, renames and modes").Do(func() { c.format |= changes.Summary })
+	d.Flag("--apply", "apply them even so").On(&c.force)
+	d.Flag("-R, --reverse", "undo them").On(&c.reverse)
+	d.Flag("-v, --verbose", "report progress").On(&c.verbose)
+	d.Flag("-p N", "take N directories off each name").Int(&c.strip, 0, "number")
+	d.Flag("--directory=DIR", "put DIR before each name").String(&c.directory)
+	d.Flag("--include=GLOB", "patch these files").Func(c.addFilter(true))
+	d.Flag("--exclude=GLOB", "skip these files").Func(c.addFilter(false))
+	d.Flag("--unidiff-zero", "accept hunks without context").On(&c.zero)
+	d.Flag("--ignore-whitespace, --ignore-space-change", "ignore the amount of white space in context").On(&c.loose)
+	d.Flag("--whitespace=ACTION", "nowarn, warn or error").String(&c.whitespace)
+	d.Flag("--allow-empty", "accept input without a patch").On(&c.allowEmpty)
+	d.Flag("-3, --3way, --index, --cached", "change the index, which needs a host rule").On(&c.index)
+	d.Flag("-C N, --reject, --recount", "").Unsupported("use patch")
+	d.Note("Binary patches are not supported.")
+}
+
+func (c *apply) addFilter(include bool) func(string) error {
+	return func(pattern string) error {
+		c.filters = append(c.filters, filter{pattern, include})
+		return nil
+	}
+}
+
+func (c *apply) Run(g *cli.Git) error {
+	if c.index {
+		return g.Refuse("git apply to the index")
+	}
+	if !slices.Contains([]string{"", "nowarn", "warn", "error", "error-all"}, c.whitespace) {
+		return command.Unsupported("--whitespace="+c.whitespace, "use nowarn, and fix the lines with sed")
+	}
+	c.g, c.results = g, map[string]result{}
+	if c.r, _ = g.OptionalRepo(); c.r.WorkTree == "" {
+		c.r.WorkTree = g.Getwd()
+	}
+	if len(g.Args) == 0 {
+		g.Args = []string{"-"}
+	}
+	var edits []edit
+	for _, name := range g.Args {
+		more, err := c.read(name)
+		if err != nil {
+			g.Error(err.Error())
+			return command.Exit(cli.StatusFatal)
+		}
+		edits = append(edits, more...)
+	}
+	write := c.force || !c.check && c.format == 0
+	faults := c.checkSpace(edits, write)
+	if (write || c.check) && !c.tryAll(edits) {
+		return command.Exit(1)
+	}
+	if write {
+		c.writeAll(edits)
+	}
+	c.describe(edits)
+	if faults > 0 {
+		c.r.Warn(faultSummary(faults))
+	}
+	return nil
+}
+
+func (c *apply) read(name string) (edits []edit, err error) {
+	in, err := c.g.OpenInput(name)
+	var data []byte
+	if err == nil {
+		data, err = in.ReadAll()
+	}
+	if err != nil {
+		return nil, errors.New("can't open patch '" + name + "': " + err.Error())
+	}
+	patch, err := patchfile.Parse(data, patchfile.Options{Format: patchfile.Unified})
+	if fault, ok := errors.AsType[*patchfile.SyntaxError](err); ok {
+		if fault.Text == "" {
+			fault.Line = bytes.Count(data, []byte("\n")) + 1
+		}
+		return nil, fmt.Errorf("corrupt patch at line %d", fault.Line)
+	}
+	if len(patch.Files) == 0 && !c.allowEmpty {
+		return nil, errors.New(`No valid patches in input (allow with "--allow-empty")`)
+	}
+	for _, f := range patch.Files {
+		if c.reverse {
+			f.Old, f.New = f.New, f.Old
+			for i, h := range f.Hunks {
+				f.Hunks[i] = h.Reversed()
+			}
+		}
+		e := edit{f, c.path(f, f.Old), c.path(f, f.New), cmp.Or(map[string]string{"-": "<stdin>"}[name], name)}
+		if !f.Git && e.from != "" && e.to != "" { // a plain diff renames nothing
+			if !strings.HasPrefix(e.to, e.from) {
+				e.from = e.to
+			}
+			e.to = e.from
+		}
+		if c.wants(e.name()) {
+			edits = append(edits, e)
+		}
+	}
+	if c.reverse {
+		slices.Reverse(edits)
+	}
+	return edits, nil
+}
+
+func (c *apply) path(f *patchfile.File, side patchfile.Side) string {
+	if side.Name == "" || side.Presence == patchfile.Absent {
+		return ""
+	}
+	name := patchfile.Strip(side.Name, c.strip)
+	if name == "" && f.Git {
+		repo.Dief("git diff header lacks filename information when removing %d leading pathname components", c.strip)
+	}
+	if name = cmp.Or(name, side.Name); c.directory != "" {
+		name = strings.TrimSuffix(c.directory, "/") + "/" + name
+	}
+	if !f.Git {
+		return c.r.Prefix + name
+	}
+	return name
+}
+
+func (c *apply) wants(path string) bool {
+	if !strings.HasPrefix(path, c.r.Prefix) {
+		return false
+	}
+	for _, f := range c.filters {
+		if ignore.Wildmatch(f.pattern, path, 0) {
+			return f.include
+		}
+	}
+	return !slices.ContainsFunc(c.filters, func(f filter) bool { return f.include })
+}
+
+func modeOf(m abi.Mode) repo.Mode {
+	if m == 0 {
+		return 0
+	}
+	return repo.CanonicalMode(m)
+}
