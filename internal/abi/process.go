@@ -66,6 +66,10 @@ type Command struct {
 	Payload []byte
 }
 
+// ProgramEntry, as the last of Command.Env, becomes _=PATH, with the path at which the command was
+// found. Bash gives each program that variable.
+const ProgramEntry = "_="
+
 // Redirect gives a child the caller's descriptor From as its To. NoFD closes To.
 type Redirect struct{ To, From FD }
 

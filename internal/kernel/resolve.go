@@ -64,6 +64,9 @@ func (p *Process) resolve(cmd *abi.Command, img *image) error {
 		if err != nil {
 			return err
 		}
+		if env := img.start.Env; len(env) > 0 && env[len(env)-1] == abi.ProgramEntry {
+			env[len(env)-1] += file
+		}
 		if builtin == "" {
 			interpreter, err := p.interpreterOf(join(img.dir, file))
 			if err != nil {
