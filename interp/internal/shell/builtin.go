@@ -98,7 +98,13 @@ func builtinFor(name string) builtin {
 		return builtinUnset
 	case "wait":
 		return builtinWait
-	case "bg", "bind", "complete", "compopt", "enable", "fc", "fg", "help", "history", "logout", "suspend", "times", "ulimit":
+	case "fg", "bg":
+		return builtinFg
+	case "help":
+		return builtinHelp
+	case "ulimit":
+		return builtinUlimit
+	case "bind", "complete", "compopt", "enable", "fc", "history", "logout", "suspend", "times":
 		return builtinAbsent
 	}
 	return nil
@@ -163,11 +169,11 @@ func (c *call) fail(message string) int {
 }
 
 // usage prints any message and the synopsis, and returns 2.
-func (c *call) usage(message, synopsis string) int {
-	if message != "" {
+func (c *call) usage(message string) int {
+	if c.misused = c.isSpecial(c.name); message != "" {
 		c.fail(message)
 	}
-	c.write(abi.Stderr, c.name+": usage: "+c.name+" "+synopsis+"\n")
+	c.write(abi.Stderr, c.name+": usage: "+synopsis(c.name)+"\n")
 	return 2
 }
 
@@ -190,11 +196,14 @@ func (f *flags) value(letter byte) (string, bool) {
 }
 
 // parseFlags takes the options off the arguments. In spec, a colon follows a letter that has a value.
-func (c *call) parseFlags(spec, synopsis string) (f flags, ok bool) {
+func (c *call) parseFlags(spec string) (f flags, ok bool) {
 	for len(c.args) > 0 && len(c.args[0]) > 1 && c.args[0][0] == '-' {
 		cluster := c.args[0][1:]
 		if c.args = c.args[1:]; cluster == "-" {
 			break
+		} else if cluster == "-help" {
+			c.printHelp(c.name)
+			return f, false
 		}
 		for cluster != "" {
 			letter, value := cluster[:1], ""
@@ -202,7 +211,7 @@ func (c *call) parseFlags(spec, synopsis string) (f flags, ok bool) {
 			at := strings.Index(spec, letter)
 			switch {
 			case at < 0 || letter == ":":
-				c.usage("-"+letter+": invalid option", synopsis)
+				c.usage("-" + letter + ": invalid option")
 				return f, false
 			case !strings.HasPrefix(spec[at+1:], ":"):
 			case cluster != "":
@@ -210,7 +219,7 @@ func (c *call) parseFlags(spec, synopsis string) (f flags, ok bool) {
 			case len(c.args) > 0:
 				value, c.args = c.args[0], c.args[1:]
 			default:
-				c.usage("-"+letter+": option requires an argument", synopsis)
+				c.usage("-" + letter + ": option requires an argument")
 				return f, false
 			}
 			f.letters, f.values = f.letters+letter, append(f.values, value)

@@ -3,8 +3,6 @@ package shell
 // builtinAbsent stands for the builtins that need a terminal or a host's resources.
 func builtinAbsent(c *call) int {
 	switch c.name {
-	case "fg", "bg":
-		return c.fail("no job control")
 	case "suspend":
 		return c.fail("cannot suspend: no job control")
 	case "logout":
@@ -14,10 +12,6 @@ func builtinAbsent(c *call) int {
 	case "times":
 		c.print("0m0.000s 0m0.000s\n0m0.000s 0m0.000s\n")
 		return 0
-	case "ulimit":
-		return c.unsupported("ulimit", "the sandbox's limits are set in its policy")
-	case "help":
-		return c.unsupported("help", "compgen -b lists the builtins, which work as in bash 5.2")
 	}
 	return c.unsupported(c.name, "write the script without it")
 }

@@ -8,7 +8,7 @@ import (
 
 // builtinAlias is alias, whose table the Runner keeps private.
 func builtinAlias(c *call) int {
-	f, ok := c.parseFlags("p", "[-p] [name[=value] ... ]")
+	f, ok := c.parseFlags("p")
 	if !ok {
 		return 2
 	}
@@ -39,8 +39,7 @@ func (c *call) printAlias(name string) {
 }
 
 func builtinUnalias(c *call) int {
-	const synopsis = "[-a] name [name ...]"
-	f, ok := c.parseFlags("a", synopsis)
+	f, ok := c.parseFlags("a")
 	switch {
 	case !ok:
 		return 2
@@ -48,7 +47,7 @@ func builtinUnalias(c *call) int {
 		c.aliases, c.changed = nil, true
 		return 0
 	case len(c.args) == 0:
-		return c.usage("", synopsis)
+		return c.usage("")
 	}
 	status := 0
 	for _, name := range c.args {

@@ -11,7 +11,7 @@ import (
 
 // builtinCd is cd. The Runner's does not move the process, and lacks --, -P and CDPATH.
 func builtinCd(c *call) int {
-	f, ok := c.parseFlags("LPe", "[-L|[-P [-e]] [-@]] [dir]")
+	f, ok := c.parseFlags("LPe")
 	if !ok {
 		return 2
 	}

@@ -9,7 +9,7 @@ import (
 
 // builtinCommand is command. The Runner's searches the host for -v, and lacks -V and -p.
 func builtinCommand(c *call) int {
-	f, ok := c.parseFlags("pvV", "[-pVv] command [arg ...]")
+	f, ok := c.parseFlags("pvV")
 	if !ok {
 		return 2
 	}
@@ -46,7 +46,7 @@ func builtinCommand(c *call) int {
 
 // builtinBuiltin is builtin, which in the Runner finds only the Runner's own.
 func builtinBuiltin(c *call) int {
-	if _, ok := c.parseFlags("", "[shell-builtin [arg ...]]"); !ok {
+	if _, ok := c.parseFlags(""); !ok {
 		return 2
 	}
 	switch {

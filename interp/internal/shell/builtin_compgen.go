@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/nacre-sh/nacre/interp/internal/shell/option"
 	"github.com/nacre-sh/nacre/interp/internal/shell/vars"
 	"github.com/nacre-sh/nacre/interp/internal/shell/words"
 )
 
 // builtinCompgen is compgen, which scripts use to list names and to test a pattern.
 func builtinCompgen(c *call) int {
-	f, ok := c.parseFlags("abcdefgjksuvo:A:G:W:F:C:X:P:S:",
-		"[-abcdefgjksuv] [-o option] [-A action] [-G globpat] [-W wordlist] [-F function] [-C command] [-X filterpat] [-P prefix] [-S suffix] [word]")
+	f, ok := c.parseFlags("abcdefgjksuvo:A:G:W:F:C:X:P:S:")
 	if !ok {
 		return 2
 	}
@@ -44,11 +44,16 @@ func builtinCompgen(c *call) int {
 
 func (c *call) candidates(letter byte, value, word string) (names []string, known bool) {
 	if letter == 'A' {
-		if value == "function" {
+		switch value {
+		case "function":
 			return sortedKeys(c.functions), true
+		case "setopt":
+			return optionNames(option.OfSet()), true
+		case "shopt":
+			return optionNames(option.OfShopt()), true
 		}
-		i := slices.Index([]string{"alias", "builtin", "command", "directory", "export", "file", "variable"}, value)
-		letter = "?abcdefv"[i+1]
+		i := slices.Index([]string{"alias", "builtin", "command", "directory", "export", "file", "keyword", "variable"}, value)
+		letter = "?abcdefkv"[i+1]
 	}
 	switch letter {
 	case 'a':
@@ -67,9 +72,11 @@ func (c *call) candidates(letter byte, value, word string) (names []string, know
 		dir, _ := path.Split(word)
 		return c.filesIn(dir, letter == 'd'), true
 	case 'e', 'v':
-		return slices.DeleteFunc(c.vars.Names(), func(name string) bool {
-			return !c.vars.Get(name).Set || letter == 'e' && !c.vars.Get(name).Has(vars.Exported)
+		return slices.DeleteFunc(c.x.Names(), func(name string) bool {
+			return !c.x.Lookup(name).Set || letter == 'e' && !c.x.Lookup(name).Has(vars.Exported)
 		}), true
+	case 'k':
+		return strings.Fields("if then else elif fi case esac for select while until do done in function time { } ! [[ ]] coproc"), true
 	case 'G':
 		return c.x.Glob(value), true
 	case 'W':
@@ -86,4 +93,11 @@ func (sh *shell) filesIn(dir string, onlyDirs bool) (paths []string) {
 		}
 	}
 	return paths
+}
+
+func optionNames(family option.Family) (names []string) {
+	for o := range family.All {
+		names = append(names, o.String())
+	}
+	return names
 }

@@ -52,14 +52,13 @@ func builtinDeclare(c *call) int {
 func (d *declaration) onlyMarks() bool { return d.name == "export" || d.name == "readonly" }
 
 func (d *declaration) parseAttributes() bool {
-	letters, synopsis := "aAfFgiIlnprtux", "[-aAfFgiIlnrtux] [name[=value] ...] or "+d.name+" -p [-aAfFilnrtux] [name ...]"
+	letters := "aAfFgiIlnprtux"
 	switch d.name {
 	case "export":
-		letters, synopsis, d.add = "aAfnp", "[-fn] [name[=value] ...] or export -p", vars.Exported
+		letters, d.add = "aAfnp", vars.Exported
 	case "readonly":
-		letters, synopsis, d.add = "aAfp", "[-aAf] [name[=value] ...] or readonly -p", vars.ReadOnly
-	case "local":
-		synopsis = "[option] name[=value] ..."
+		letters, d.add = "aAfp", vars.ReadOnly
+
 	}
 	for len(d.args) > 0 && len(d.args[0]) > 1 && (d.args[0][0] == '-' || d.args[0][0] == '+' && !d.onlyMarks()) {
 		arg := d.args[0]
@@ -68,7 +67,7 @@ func (d *declaration) parseAttributes() bool {
 		}
 		for _, letter := range []byte(arg[1:]) {
 			if strings.IndexByte(letters, letter) < 0 {
-				d.usage(string([]byte{arg[0], letter})+": invalid option", synopsis)
+				d.usage(string([]byte{arg[0], letter}) + ": invalid option")
 				return false
 			}
 			d.applyFlag(arg[0] == '-', letter)
@@ -279,8 +278,8 @@ func (d *declaration) list() {
 		d.listVariables()
 		return
 	}
-	for _, name := range d.vars.Names() {
-		v := d.vars.Get(name)
+	for _, name := range d.x.Names() {
+		v := d.x.Lookup(name)
 		kinds, others := d.add&vars.AnyArray, d.add&^vars.AnyArray
 		if (kinds == 0 || v.Has(kinds)) && (others == 0 || v.Has(others)) && (d.name != "local" || d.vars.IsLocal(v)) {
 			d.print(words.Declaration(name, v), "\n")

@@ -9,7 +9,6 @@ import (
 
 // builtinDirs is dirs. The Runner keeps the stack that it, pushd and popd use private.
 func builtinDirs(c *call) int {
-	const synopsis = "[-clpv] [+N] [-N]"
 	stack, first := c.fullStack(), 0
 	if i := slices.IndexFunc(c.args, isStackPosition); i >= 0 {
 		at, ok := c.stackIndex(c.args[i])
@@ -18,12 +17,12 @@ func builtinDirs(c *call) int {
 		}
 		stack, first, c.args = stack[at:at+1], at, slices.Delete(c.args, i, i+1)
 	}
-	f, ok := c.parseFlags("clpv", synopsis)
+	f, ok := c.parseFlags("clpv")
 	switch {
 	case !ok:
 		return 2
 	case len(c.args) > 0:
-		return c.usage(c.args[0]+": invalid option", synopsis)
+		return c.usage(c.args[0] + ": invalid option")
 	case f.has('c'):
 		c.dirStack, c.changed = nil, true
 	default:
@@ -66,18 +65,21 @@ func (c *call) stackIndex(position string) (int, bool) {
 	case len(c.dirStack) == 0:
 		c.fail("directory stack empty")
 	default:
+		if c.name == "dirs" {
+			position = position[1:]
+		}
 		c.fail(position + ": directory stack index out of range")
 	}
 	return 0, false
 }
 
 // stackOperand reads the arguments of pushd or popd. stay is -n.
-func (c *call) stackOperand(synopsis string) (operand string, stay bool, status int) {
+func (c *call) stackOperand() (operand string, stay bool, status int) {
 	if stay = slices.Contains(c.args, "-n"); stay {
 		c.args = slices.DeleteFunc(c.args, func(arg string) bool { return arg == "-n" })
 	}
 	if len(c.args) > 0 && len(c.args[0]) > 1 && c.args[0][0] == '-' && c.args[0] != "--" && !isStackPosition(c.args[0]) {
-		return "", false, c.usage(c.args[0]+": invalid number", synopsis)
+		return "", false, c.usage(c.args[0] + ": invalid number")
 	}
 	if c.skipDashes(); len(c.args) > 1 {
 		return "", false, c.fail("too many arguments")
@@ -99,7 +101,7 @@ func (c *call) moveToStack(stack []string, stay bool) int {
 }
 
 func builtinPushd(c *call) int {
-	operand, stay, status := c.stackOperand("[-n] [+N | -N | dir]")
+	operand, stay, status := c.stackOperand()
 	switch stack := c.fullStack(); {
 	case status != 0:
 		return status
@@ -126,13 +128,12 @@ func builtinPushd(c *call) int {
 }
 
 func builtinPopd(c *call) int {
-	const synopsis = "[-n] [+N | -N]"
-	operand, stay, status := c.stackOperand(synopsis)
+	operand, stay, status := c.stackOperand()
 	switch {
 	case status != 0:
 		return status
 	case operand != "" && !isStackPosition(operand):
-		return c.usage(operand+": invalid argument", synopsis)
+		return c.usage(operand + ": invalid argument")
 	case len(c.dirStack) == 0:
 		return c.fail("directory stack empty")
 	}

@@ -10,7 +10,7 @@ import (
 
 // builtinExec is exec, for the kernel's descriptors and processes.
 func builtinExec(c *call) int {
-	f, ok := c.parseFlags("cla:", "[-cl] [-a name] [command [argument ...]] [redirection ...]")
+	f, ok := c.parseFlags("cla:")
 	if !ok {
 		return 2
 	}

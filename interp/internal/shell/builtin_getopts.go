@@ -10,7 +10,7 @@ import (
 // builtinGetopts is getopts. The Runner's keeps its place privately, and misreads "--".
 func builtinGetopts(c *call) int {
 	if c.skipDashes(); len(c.args) < 2 {
-		return c.usage("", "optstring name [arg ...]")
+		return c.usage("")
 	}
 	g := optionScanner{call: c, list: c.params}
 	if len(c.args) > 2 {

@@ -7,7 +7,7 @@ import (
 
 // builtinJobs is jobs, for the kernel's processes.
 func builtinJobs(c *call) int {
-	f, ok := c.parseFlags("lnprs", "[-lnprs] [jobspec ...] or jobs -x command [args]")
+	f, ok := c.parseFlags("lnprs")
 	if !ok {
 		return 2
 	}
@@ -70,7 +70,7 @@ func (c *call) printJob(j *job, withPID bool) {
 }
 
 func builtinDisown(c *call) int {
-	f, ok := c.parseFlags("ahr", "[-h] [-ar] [jobspec ... | pid ...]")
+	f, ok := c.parseFlags("ahr")
 	if !ok {
 		return 2
 	}

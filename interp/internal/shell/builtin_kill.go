@@ -9,7 +9,6 @@ import (
 
 // builtinKill is kill. The Runner's reaches only its own goroutines, or else the host.
 func builtinKill(c *call) int {
-	const synopsis = "[-s sigspec | -n signum | -sigspec] pid | jobspec ... or kill -l [sigspec]"
 	name := "TERM"
 	switch first := append(c.args, "")[0]; {
 	case first == "-l" || first == "-L":
@@ -26,7 +25,7 @@ func builtinKill(c *call) int {
 		return c.fail(name + ": invalid signal specification")
 	}
 	if c.skipDashes(); len(c.args) == 0 {
-		return c.usage("", synopsis)
+		return c.usage("")
 	}
 	status := 1
 	for _, target := range c.args {
@@ -41,16 +40,16 @@ func (c *call) signal(target string, sig abi.Signal) int {
 		if j == nil {
 			return c.fail(target + ": no such job")
 		}
-		for _, member := range j.children {
-			if !member.ended {
-				_ = c.k.Kill(member.pid, sig) // it may just have ended
-			}
-		}
+		c.signalJob(j, sig, c.controlsJobs()) // it may just have ended
 		return 0
 	}
 	n, err := strconv.ParseInt(target, 10, 32)
 	if err != nil {
 		return c.fail(target + ": arguments must be process or job IDs")
+	}
+	// The stages of a pipeline lead a group each, where in bash the first leads them all.
+	if j := c.findJob(strings.TrimPrefix(target, "-")); n < 0 && j != nil && c.controlsJobs() && c.signalJob(j, sig, true) {
+		return 0
 	}
 	if err := c.k.Kill(abi.PID(n), sig); err != nil {
 		return c.fail("(" + target + ") - " + err.Error())

@@ -9,7 +9,7 @@ import (
 
 // builtinMapfile is mapfile and readarray. The Runner's needs an *os.File, and has only -t and -d.
 func builtinMapfile(c *call) int {
-	f, ok := c.parseFlags("d:n:O:s:tu:C:c:", "[-d delim] [-n count] [-O origin] [-s count] [-t] [-u fd] [-C callback] [-c quantum] [array]")
+	f, ok := c.parseFlags("d:n:O:s:tu:C:c:")
 	if !ok {
 		return 2
 	}

@@ -14,8 +14,7 @@ import (
 
 // builtinPrintf is printf. The Runner's lacks -v, precisions, %q and floating point.
 func builtinPrintf(c *call) int {
-	const synopsis = "[-v var] format [arguments]"
-	f, ok := c.parseFlags("v:", synopsis)
+	f, ok := c.parseFlags("v:")
 	if !ok {
 		return 2
 	}
@@ -24,7 +23,7 @@ func builtinPrintf(c *call) int {
 		return 1 + c.badName(name)
 	}
 	if len(c.args) == 0 {
-		return c.usage("", synopsis)
+		return c.usage("")
 	}
 	p := printf.Printer{
 		Flavor: printf.Bash, Bytes: c.x.IsByteLocale(),

@@ -2,7 +2,7 @@ package shell
 
 // builtinPwd is pwd. The Runner's resolves links on the host.
 func builtinPwd(c *call) int {
-	f, ok := c.parseFlags("LP", "[-LP]")
+	f, ok := c.parseFlags("LP")
 	if !ok {
 		return 2
 	}

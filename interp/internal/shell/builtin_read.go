@@ -28,8 +28,7 @@ type readLine struct {
 
 // builtinRead is read. The Runner's needs an *os.File, and lacks -t, -u and bash's splitting.
 func builtinRead(c *call) int {
-	f, ok := c.parseFlags("ersa:d:i:n:N:p:t:u:",
-		"[-ers] [-a array] [-d delim] [-i text] [-n nchars] [-N nchars] [-p prompt] [-t timeout] [-u fd] [name ...]")
+	f, ok := c.parseFlags("ersa:d:i:n:N:p:t:u:")
 	if !ok {
 		return 2
 	}

@@ -15,6 +15,9 @@ func builtinSet(c *call) int {
 		c.listVariables()
 		return 0
 	}
+	if flag := unknownFlag(c.args); flag != "" {
+		return c.usage(flag + ": invalid option")
+	}
 	for len(c.args) > 0 && c.args[0] != "" && (c.args[0][0] == '-' || c.args[0][0] == '+') {
 		arg := c.args[0]
 		c.args = c.args[1:]
@@ -39,13 +42,26 @@ func builtinSet(c *call) int {
 	return 0
 }
 
+// unknownFlag returns the first flag that set lacks. Bash looks for one before it applies any.
+func unknownFlag(args []string) string {
+	for i := 0; i < len(args) && len(args[i]) > 1 && args[i] != "--" && (args[i][0] == '-' || args[i][0] == '+'); i++ {
+		arg := args[i]
+		for _, letter := range []byte(arg[1:]) {
+			if _, known := option.ByLetter(letter); !known && letter != 'o' {
+				return string([]byte{arg[0], letter})
+			}
+			if letter == 'o' && i+1 < len(args) && strings.IndexAny(args[i+1], "-+") != 0 {
+				i++
+			}
+		}
+	}
+	return ""
+}
+
 func (c *call) setFlag(sign, letter byte) bool {
 	o, known := option.ByLetter(letter)
 	switch {
 	case known:
-	case letter != 'o':
-		c.usage(string([]byte{sign, letter})+": invalid option", "[-abefhkmnptuvxBCEHPT] [-o option-name] [--] [-] [arg ...]")
-		return false
 	case len(c.args) == 0 || strings.IndexAny(c.args[0], "-+") == 0:
 		for o := range option.OfSet().All {
 			c.printOption(o, true, sign == '+')
@@ -76,15 +92,14 @@ func (sh *shell) setOption(o option.Option, on bool) bool {
 		sh.options.Put(option.Emacs+option.Vi-o, false)
 	}
 	if sh.options.Put(o, on); o == option.POSIX {
-		sh.options.Put(option.InheritErrExit, on)
-		sh.options.Put(option.ExpandAliases, on)
+		sh.setPOSIX(on)
 	}
 	return true
 }
 
 func (c *call) listVariables() {
-	for _, name := range c.vars.Names() {
-		switch v := c.vars.Get(name); {
+	for _, name := range c.x.Names() {
+		switch v := c.x.Lookup(name); {
 		case !v.Set:
 		case v.Has(vars.AnyArray):
 			c.print(name, "=", words.QuoteArray(v), "\n")

@@ -4,7 +4,7 @@ import "github.com/nacre-sh/nacre/interp/internal/shell/option"
 
 // builtinShopt is shopt, of whose options the Runner applies seven.
 func builtinShopt(c *call) int {
-	f, ok := c.parseFlags("psuqo", "[-pqsu] [-o] [optname ...]")
+	f, ok := c.parseFlags("psuqo")
 	if !ok {
 		return 2
 	}

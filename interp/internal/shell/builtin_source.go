@@ -10,12 +10,11 @@ import (
 
 // builtinSource is source and ".". The Runner's searches the host, and would not rewrite the file.
 func builtinSource(c *call) int {
-	const synopsis = "filename [arguments]"
-	if _, ok := c.parseFlags("", synopsis); !ok {
+	if _, ok := c.parseFlags(""); !ok {
 		return 2
 	}
 	if len(c.args) == 0 {
-		return c.usage("filename argument required", synopsis)
+		return c.usage("filename argument required")
 	}
 	name := c.args[0]
 	if c.options.Has(option.SourcePath) {
@@ -26,19 +25,24 @@ func builtinSource(c *call) int {
 		return c.fail(name + ": is a directory")
 	} else if err != nil {
 		c.Warn(name + ": " + err.Error())
+		c.misused = true
 		return 1
 	}
 	outer, given := c.params, c.args[1:]
 	if len(given) > 0 {
 		c.params = given
 	}
-	c.frames = append(c.frames, frame{function: "source", source: name, callLine: max(c.line, 1)})
-	c.evaluate(c.parse(text, 1), "")
-	c.endCall()
-	if len(given) > 0 && (len(c.params) == 0 || &c.params[len(c.params)-1] == &given[len(given)-1]) {
-		c.params = outer // unless the file has called set
+	c.source(name, text)
+	if len(given) > 0 && (c.inFunction() || len(c.params) == 0 || &c.params[len(c.params)-1] == &given[len(given)-1]) {
+		c.params = outer // unless the file has called set, outside any function
 	}
 	return c.status
+}
+
+func (sh *shell) source(name, text string) {
+	sh.frames = append(sh.frames, frame{function: "source", source: name, callLine: max(sh.line, 1)})
+	sh.evaluate(sh.parse(text, 1), "")
+	sh.endCall()
 }
 
 // findScript returns the first file of that name in $PATH, or else the name. A builtin's entry is

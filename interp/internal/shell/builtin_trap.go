@@ -9,8 +9,7 @@ import (
 
 // builtinTrap is trap. The Runner's takes only the names EXIT and ERR.
 func builtinTrap(c *call) int {
-	const synopsis = "[-lp] [[arg] signal_spec ...]"
-	f, ok := c.parseFlags("lp", synopsis)
+	f, ok := c.parseFlags("lp")
 	switch {
 	case !ok:
 		return 2
@@ -31,7 +30,7 @@ func builtinTrap(c *call) int {
 	case isCondition && (isNumber || len(conditions) == 0):
 		action, conditions = nil, c.args
 	case len(conditions) == 0:
-		return c.usage("", synopsis)
+		return c.usage("")
 	case *action == "-":
 		action = nil
 	}

@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/nacre-sh/nacre/internal/abi"
 	"github.com/nacre-sh/nacre/interp/internal/shell/option"
 )
 
@@ -28,7 +29,7 @@ type meaning struct {
 
 // builtinType is type. The Runner's answers for the host.
 func builtinType(c *call) int {
-	f, ok := c.parseFlags("afptP", "[-afptP] name [name ...]")
+	f, ok := c.parseFlags("afptP")
 	if !ok {
 		return 2
 	}
@@ -80,6 +81,8 @@ func (sh *shell) meanings(name string, everyFile bool) (found []meaning) {
 	for _, searchPath := range paths {
 		if file, err := sh.k.LookPath(name, cmp.Or(searchPath, ".")); err == nil {
 			found = append(found, meaning{fileMeaning, file})
+		} else if err == abi.EACCES && !everyFile && sh.findScript(name) != name { // bash falls back on a file that it cannot run
+			found = append(found, meaning{fileMeaning, sh.findScript(name)})
 		}
 	}
 	return found

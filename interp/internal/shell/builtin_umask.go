@@ -10,7 +10,7 @@ import (
 
 // builtinUmask is umask. The Runner's mask is private, and no child would have it.
 func builtinUmask(c *call) int {
-	f, ok := c.parseFlags("pS", "[-p] [-S] [mode]")
+	f, ok := c.parseFlags("pS")
 	if !ok {
 		return 2
 	}

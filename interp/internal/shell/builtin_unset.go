@@ -7,7 +7,7 @@ import (
 
 // builtinUnset is unset, for the variables of package vars.
 func builtinUnset(c *call) int {
-	f, ok := c.parseFlags("fvn", "[-f] [-v] [-n] [name ...]")
+	f, ok := c.parseFlags("fvn")
 	if !ok {
 		return 2
 	}

@@ -10,7 +10,7 @@ import (
 
 // builtinWait is wait, for the kernel's processes. The Runner's lacks -n.
 func builtinWait(c *call) int {
-	f, ok := c.parseFlags("fnp:", "[-fn] [-p var] [id ...]")
+	f, ok := c.parseFlags("fnp:")
 	if !ok {
 		return 2
 	}

@@ -20,7 +20,7 @@ type place struct {
 	last   bool // nothing follows it in the process, so a program may replace the shell
 }
 
-// located is a statement with its text.
+// located is a statement with its text. With no statement, it is all of a text.
 type located struct {
 	source *script.Source
 	stmt   *syntax.Stmt
@@ -29,8 +29,11 @@ type located struct {
 func (l located) line() int { return l.source.LineOf(l.stmt.Pos()) }
 
 func (l located) text() string {
-	if l.stmt == nil {
+	switch {
+	case l.source == nil:
 		return ""
+	case l.stmt == nil:
+		return l.source.Text
 	}
 	return l.source.Format(l.stmt)
 }

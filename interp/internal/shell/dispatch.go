@@ -21,6 +21,9 @@ type call struct {
 
 // dispatch runs a function, a builtin or a program.
 func (sh *shell) dispatch(c call) int {
+	if sh.isSpecial(c.name) {
+		return c.runSpecial()
+	}
 	if f := sh.functions[c.name]; f != nil {
 		return sh.callFunction(c.name, f, c.args)
 	}
@@ -37,7 +40,7 @@ func (c call) runCommand() int {
 	if run := builtinFor(c.name); run != nil {
 		return c.runBuiltin(run)
 	}
-	cmd := &abi.Command{Args: c.argv}
+	cmd := &abi.Command{Args: c.argv, SearchPath: c.hashedDirectory(c.name)}
 	switch handler := c.functions[notFoundHandler]; {
 	case handler != nil && !strings.Contains(c.name, "/") && len(c.meanings(c.name, false)) == 0:
 		return c.inSubshell(nil, func() {
@@ -96,11 +99,9 @@ func (sh *shell) replaceWith(cmd *abi.Command) int {
 
 func (sh *shell) completeCommand(cmd *abi.Command) {
 	if cmd.Env == nil {
-		cmd.Env = sh.environment()
+		cmd.Env = append(sh.environment(), abi.ProgramEntry)
 	}
-	if cmd.SearchPath == "" {
-		cmd.SearchPath = sh.searchPath()
-	}
+	cmd.SearchPath, cmd.NewGroup = cmp.Or(cmd.SearchPath, sh.searchPath()), sh.newGroups
 }
 
 func (sh *shell) cannotRun(cmd *abi.Command, err error) int {
@@ -112,6 +113,8 @@ func (sh *shell) cannotRun(cmd *abi.Command, err error) int {
 		sh.Warn(name + ": cannot execute: required file not found")
 	case err == abi.ENOEXEC:
 		sh.Warn(name + ": cannot execute binary file: " + err.Error())
+	case err == abi.EACCES:
+		sh.Warn(sh.findScript(name) + ": " + err.Error())
 	case err == abi.EAGAIN:
 		sh.Warn("fork: " + err.Error())
 	default:

@@ -1,6 +1,11 @@
 package shell
 
-import "github.com/nacre-sh/nacre/interp/internal/shell/option"
+import (
+	"strings"
+
+	"github.com/nacre-sh/nacre/interp/internal/shell/option"
+	"github.com/nacre-sh/nacre/interp/internal/shell/script"
+)
 
 // The Runner's set -e exits inside $( ), if ( ) and ! { }, and its ERR trap fires once for each
 // enclosing statement. So each op that can fail ends by applying bash's rules here.
@@ -14,6 +19,14 @@ func (sh *shell) begin(command located, line int) bool {
 		sh.runTrap(debugTrap)
 	}
 	return sh.flow == running
+}
+
+// beginHead is begin for the head of a loop or a case, which only a trap can tell from no command.
+func (sh *shell) beginHead(line int, pieces ...string) bool {
+	if sh.line = line; len(sh.traps.actions) == 0 {
+		return sh.flow == running
+	}
+	return sh.begin(located{source: &script.Source{Text: strings.Join(pieces, "")}}, line)
 }
 
 // conclude ends a command that is not a pipeline.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/nacre-sh/nacre/internal/abi"
 	"github.com/nacre-sh/nacre/internal/wire"
+	"github.com/nacre-sh/nacre/interp/internal/shell/option"
 )
 
 // job is a pipeline in the background.
@@ -143,4 +144,17 @@ func describeSignal(sig abi.Signal) string {
 		return descriptions[sig]
 	}
 	return "Signal " + strconv.Itoa(int(sig))
+}
+
+// controlsJobs reports whether each process of a new job is to lead a process group.
+func (sh *shell) controlsJobs() bool { return sh.options.Has(option.Monitor) && sh.subshells == 0 }
+
+// signalJob signals the processes of a job, and with groups the group that each leads.
+func (sh *shell) signalJob(j *job, sig abi.Signal, groups bool) (reached bool) {
+	for _, member := range j.children {
+		if member.pid != 0 && (groups && sh.k.Kill(-member.pid, sig) == nil || !member.ended && sh.k.Kill(member.pid, sig) == nil) {
+			reached = true
+		}
+	}
+	return reached
 }

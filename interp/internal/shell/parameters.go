@@ -34,7 +34,12 @@ func (sh *shell) Special(name byte) (string, bool) {
 		}
 		return strconv.Itoa(int(sh.lastJob)), true
 	}
-	return sh.options.Letters() + strings.Trim(string(sh.invocation), "\x00"), true
+	letters := sh.options.Letters()
+	if sh.interactiveFlag {
+		lower := len(strings.TrimRight(letters, "kmnptuvxBCEHPT"))
+		letters = letters[:lower] + "i" + letters[lower:]
+	}
+	return letters + strings.Trim(string(sh.invocation), "\x00"), true
 }
 
 // Computed implements [words.Host].
@@ -65,6 +70,12 @@ func (sh *shell) Computed(name string) *vars.Var {
 		return vars.Scalar(sh.command.text())
 	case "BASH_ARGV0":
 		return vars.Scalar(sh.name)
+	case "BASH_EXECUTION_STRING":
+		if sh.script != "" {
+			return vars.Scalar(sh.script)
+		}
+	case "BASH_ALIASES", "BASH_CMDS", "BASH_ARGC", "BASH_ARGV":
+		sh.unsupported(name, `use alias, hash or "$@"`)
 	case "PIPESTATUS":
 		return sh.pipeStatusVariable()
 	case "FUNCNAME", "BASH_SOURCE", "BASH_LINENO":
@@ -79,6 +90,13 @@ func (sh *shell) Computed(name string) *vars.Var {
 	return constant(name)
 }
 
+// ComputedNames implements [words.Host].
+func (sh *shell) ComputedNames() []string {
+	return strings.Fields(`BASH BASHOPTS BASHPID BASH_ARGV0 BASH_COMMAND BASH_EXECUTION_STRING BASH_LINENO BASH_SOURCE
+BASH_SUBSHELL BASH_VERSINFO BASH_VERSION DIRSTACK EPOCHREALTIME EPOCHSECONDS EUID FUNCNAME GROUPS HISTCMD HOSTNAME HOSTTYPE
+LINENO MACHTYPE OPTERR OSTYPE PIPESTATUS PPID PS4 RANDOM SECONDS SHELLOPTS SRANDOM UID _`)
+}
+
 func constant(name string) *vars.Var {
 	const machine = "x86_64-pc-linux-gnu"
 	switch name {
@@ -91,7 +109,11 @@ func constant(name string) *vars.Var {
 	case "BASH_VERSION":
 		return vars.Scalar(version)
 	case "BASH_VERSINFO":
-		return vars.List([]string{"5", "2", "15", "1", "release", machine})
+		v := vars.List([]string{"5", "2", "15", "1", "release", machine})
+		v.Attrs |= vars.ReadOnly
+		return v
+	case "HISTCMD":
+		return number(0, vars.Integer)
 	case "HOSTNAME":
 		return vars.Scalar(abi.HostName)
 	case "HOSTTYPE":
@@ -117,20 +139,30 @@ func (sh *shell) Assigning(name, value string) bool {
 	switch name {
 	case "OPTIND":
 		sh.optionOffset = 0
-	case "BASH_ARGV0":
-		sh.name = value
+	case "PATH":
+		sh.hashed.entries = nil
+	case "RANDOM", "SECONDS", "BASH_ARGV0", "LINENO", "SRANDOM", "EPOCHSECONDS", "EPOCHREALTIME", "BASHPID", "GROUPS":
+		if sh.vars.Get(name) != nil {
+			return true // it has been unset, and is now like any other
+		}
+		sh.assignComputed(name, value)
 		return false
-	case "RANDOM":
-		sh.random, sh.changed = cmp.Or(uint32(sh.x.Evaluate(value)), zeroSeed), true
-		return false
-	case "SECONDS":
-		n, _ := strconv.ParseInt(value, 10, 64)
-		sh.epoch, sh.changed = time.Now().UnixNano()-n*1e9, true
-		return false
-	case "_", "LINENO", "SRANDOM", "EPOCHSECONDS", "EPOCHREALTIME", "BASHPID", "PIPESTATUS", "FUNCNAME", "GROUPS":
+	case "_", "PIPESTATUS", "FUNCNAME":
 		return false
 	}
 	return true
+}
+
+func (sh *shell) assignComputed(name, value string) {
+	switch name {
+	case "BASH_ARGV0":
+		sh.name = value
+	case "RANDOM":
+		sh.random, sh.changed = cmp.Or(uint32(sh.x.Evaluate(value)), zeroSeed), true
+	case "SECONDS":
+		n, _ := strconv.ParseInt(value, 10, 64)
+		sh.epoch, sh.changed = time.Now().UnixNano()-n*1e9, true
+	}
 }
 
 // zeroSeed stands in for the one seed that the generator cannot take.

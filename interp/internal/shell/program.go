@@ -13,6 +13,8 @@ import (
 type program struct {
 	source *script.Source
 	lines  []*body
+	// accepted says that extended patterns are allowed, whether or not extglob is still on.
+	accepted bool
 }
 
 type textKey struct {
@@ -22,7 +24,7 @@ type textKey struct {
 
 func (sh *shell) parse(text string, line int) *program {
 	source := script.Parse(text, line)
-	return &program{source, make([]*body, len(source.Lines))}
+	return &program{source: source, lines: make([]*body, len(source.Lines))}
 }
 
 // parseCached is parse for text that is likely to come again: that of $( ), eval or a trap.
@@ -45,26 +47,36 @@ func (sh *shell) parseCached(text string, line int) *program {
 // runScript runs the text that the shell was started for. With last, its final command may
 // replace the shell.
 func (sh *shell) runScript(text string, line int, last bool) {
-	p := sh.parse(text, line)
-	if sh.runLines(p, last) && p.source.Fault != nil {
-		label := ""
-		if sh.invocation == 'c' {
-			label = "-c: "
+	label := ""
+	if sh.invocation == 'c' {
+		label = "-c: "
+	}
+	for text != "" {
+		fault := sh.runLines(sh.parse(text, line), last)
+		if fault == nil {
+			return
 		}
-		sh.reportFault(p.source.Fault, label)
+		sh.reportFault(fault, label)
+		text, line = fault.Rest, fault.Line+1
 	}
 }
 
-// runProgram is runScript for any other text.
+// runProgram is runScript for part of a text that the shell has already accepted.
 func (sh *shell) runProgram(p *program, last bool) {
-	if sh.runLines(p, last) && p.source.Fault != nil {
-		sh.reportFault(p.source.Fault, "")
+	p.accepted = true
+	if fault := sh.runLines(p, last); fault != nil {
+		sh.reportFault(fault, "")
 	}
 }
 
-// runLines runs the lines before any syntax error, and reports whether it reached their end.
-func (sh *shell) runLines(p *program, last bool) bool {
+// runLines runs the lines before any syntax error, and returns that error if it gets so far.
+func (sh *shell) runLines(p *program, last bool) *script.Fault {
 	for i := range p.lines {
+		if !p.accepted && !sh.options.Has(option.ExtGlob) {
+			if fault := p.source.ExtendedPattern(i); fault != nil {
+				return fault
+			}
+		}
 		if sh.options.Has(option.Verbose) {
 			text, _ := p.source.Extent(i)
 			sh.write(abi.Stderr, strings.TrimSuffix(text, "\n")+"\n")
@@ -80,10 +92,10 @@ func (sh *shell) runLines(p *program, last bool) bool {
 			sh.runLine(p.lines[i])
 		}
 		if sh.flow != running {
-			return false
+			return nil
 		}
 	}
-	return true
+	return p.source.Fault
 }
 
 // runLine runs a line. After an error that abandons it, only a subshell does not go on.
@@ -94,7 +106,7 @@ func (sh *shell) runLine(line *body) {
 	if sh.flow != abandoning {
 		return
 	}
-	if sh.flow = running; sh.subshells > 0 || sh.options.Has(option.ErrExit) && sh.tested == 0 && !sh.interactive() {
+	if sh.flow = running; sh.subshells > 0 || sh.options.Has(option.ErrExit) && sh.tested == 0 && !sh.spared && !sh.interactive() {
 		sh.flow = exiting
 	}
 }
@@ -107,7 +119,9 @@ func (sh *shell) reportFault(fault *script.Fault, label string) {
 			sh.Warn(message)
 		}
 	}
-	sh.status = 2
+	if sh.status = 2; fault.InList {
+		sh.status = 1
+	}
 }
 
 // evaluate runs the text of eval, source or a trap. label says which, in a syntax error.
@@ -121,8 +135,9 @@ func (sh *shell) evaluate(p *program, label string) {
 	}
 	line := sh.line
 	sh.nesting++
-	if sh.runLines(p, false) && p.source.Fault != nil {
-		sh.reportFault(p.source.Fault, label)
+	if fault := sh.runLines(p, false); fault != nil {
+		sh.reportFault(fault, label)
+		sh.misused = true
 	}
 	sh.nesting--
 	sh.line = line

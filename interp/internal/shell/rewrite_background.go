@@ -20,7 +20,7 @@ func rewriteBackground(here located) action {
 	p := &pipeline{located: here}
 	p.add(here.stmt, true)
 	return func(sh *shell) {
-		if !sh.begin(here, here.line()) {
+		if !p.begin(sh) {
 			return
 		}
 		input, err := sh.backgroundInput()
@@ -29,7 +29,9 @@ func rewriteBackground(here located) action {
 			sh.conclude(1)
 			return
 		}
+		sh.newGroups = sh.controlsJobs()
 		children := p.start(sh, input, -1)
+		sh.newGroups = false
 		if sh.flow != running {
 			return
 		}
@@ -62,12 +64,10 @@ func redirectsOutput(stmt *syntax.Stmt) bool {
 // rewriteCoprocess is "coproc [NAME] command", which the Runner lacks.
 func rewriteCoprocess(here located) action {
 	cmd := here.stmt.Cmd.(*syntax.CoprocClause)
-	name, t := "COPROC", located{here.source, cmd.Stmt}.task()
-	if cmd.Name != nil && script.IsSimple(cmd.Stmt) {
-		t.text = here.source.Of(cmd.Name) + " " + t.text
-	} else if cmd.Name != nil {
-		name = here.source.Of(cmd.Name)
-	} else if call, ok := cmd.Stmt.Cmd.(*syntax.CallExpr); ok {
+	name, start := here.source.Coprocess(cmd)
+	t := located{here.source, cmd.Stmt}.task()
+	t.text = start + t.text
+	if call, ok := cmd.Stmt.Cmd.(*syntax.CallExpr); ok && cmd.Name == nil {
 		t.text = here.source.Slice(script.Offset(call.Pos()), script.Offset(cmd.Stmt.Pos())) + t.text
 	}
 	return func(sh *shell) {

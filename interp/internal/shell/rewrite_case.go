@@ -24,7 +24,7 @@ func rewriteCase(here located, clause *syntax.CaseClause) action {
 		}
 	}
 	return func(sh *shell) {
-		if !sh.begin(here, here.line()) {
+		if !sh.beginHead(here.line(), "case ", subject.Text, " in ") {
 			return
 		}
 		sh.traceText("case ", subject.Text, " in")

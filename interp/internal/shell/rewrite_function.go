@@ -95,8 +95,11 @@ func (sh *shell) callFunction(name string, f *function, args []string) int {
 	var restoreTraps func()
 	if len(sh.traps.actions) > 0 {
 		restoreTraps = sh.hideTraps()
+		sh.begin(sh.command, f.line) // under set -T, the DEBUG trap fires again on entry
 	}
-	sh.run(f.body)
+	if sh.flow == running {
+		sh.run(f.body)
+	}
 	sh.runExitTrapEarly()
 	if sh.endCall(); restoreTraps != nil {
 		restoreTraps()

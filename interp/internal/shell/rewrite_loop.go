@@ -8,9 +8,9 @@ import (
 	"github.com/nacre-sh/nacre/interp/internal/shell/words"
 )
 
-// loop is a loop of any kind, as "while true; do turn; body; done", where the turn breaks. The Runner's own loops run the
-// commands after a continue inside an if, lose their last status, and in for (( )) stop when the
-// body fails.
+// loop is a loop of any kind, as "while true; do turn; body; done", where the turn breaks. The
+// Runner's own loops run the commands after a continue inside an if, lose their last status, and in
+// for (( )) stop when the body fails.
 type loop struct{ body *body }
 
 // turns is a loop in progress.
@@ -121,12 +121,14 @@ func (f *forLoop) run(sh *shell) {
 }
 
 func (f *forLoop) assign(sh *shell, item string) bool {
-	if sh.line = f.line(); sh.tracing() && !f.isSelect {
+	if sh.line = f.line(); (sh.tracing() || len(sh.traps.actions) > 0) && !f.isSelect {
 		header := "for " + f.name + " in"
 		for i := range f.list {
 			header += " " + f.list[i].Text
 		}
-		sh.traceText(header)
+		if sh.traceText(header); !sh.beginHead(f.line(), header) {
+			return false
+		}
 	}
 	if v := sh.vars.Get(f.name); v.Has(vars.NameRef) && !v.Has(vars.ReadOnly) {
 		v = sh.vars.Edit(f.name)
@@ -144,12 +146,17 @@ func rewriteArithmeticFor(here located, header *syntax.CStyleLoop, l loop) actio
 		clauses[i] = words.CompileArithmetic(text)
 	}
 	return func(sh *shell) {
+		evaluate := func(clause *words.Word) (int64, bool) {
+			if !sh.beginHead(here.line(), "((", clause.Text, "))") {
+				return 0, false
+			}
+			return sh.arithmeticCommand(clause)
+		}
 		first := &clauses[0]
 		l.run(sh, func() bool {
-			sh.line = here.line()
-			n, ok := sh.arithmeticCommand(first)
+			n, ok := evaluate(first)
 			if first = &clauses[2]; ok {
-				n, ok = sh.arithmeticCommand(&clauses[1])
+				n, ok = evaluate(&clauses[1])
 			}
 			if !ok {
 				sh.turns.status = 1

@@ -38,19 +38,46 @@ func compilePipeline(here located) *pipeline {
 func (p *pipeline) add(stmt *syntax.Stmt, outermost bool) {
 	if cmd, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && (cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll) && !(outermost && stmt.Negated && stmt.Background) {
 		p.add(cmd.X, false)
-		p.stages[len(p.stages)-1].withStderr = cmd.Op == syntax.PipeAll
+		if cmd.Op == syntax.PipeAll {
+			p.stages[len(p.stages)-1].joinStderr()
+		}
 		p.add(cmd.Y, false)
 		return
 	}
-	s := stage{located: located{p.source, stmt}}
-	if script.IsSimple(stmt) && !stmt.Negated {
-		s.simple = compileSimple(s.located, false)
+	p.stages = append(p.stages, newStage(located{p.source, stmt}))
+}
+
+func newStage(here located) stage {
+	s := stage{located: here}
+	if script.IsSimple(here.stmt) && !here.stmt.Negated {
+		s.simple = compileSimple(here, false)
 	}
-	p.stages = append(p.stages, s)
+	return s
+}
+
+// joinStderr is |&, which takes effect after the stage's own redirections.
+func (s *stage) joinStderr() {
+	if len(s.stmt.Redirs) > 0 {
+		if joined := script.Parse(s.source.StandaloneWith(s.stmt, " 2>&1"), s.line()); len(joined.Lines) == 1 {
+			*s = newStage(located{joined, joined.Lines[0][0]})
+		}
+	}
+	s.withStderr = true
+}
+
+// begin begins each stage that is a simple command, as bash does before it forks.
+func (p *pipeline) begin(sh *shell) bool {
+	sh.line = p.line()
+	for i := range p.stages {
+		if s := &p.stages[i]; s.simple != nil && !sh.begin(s.located, s.simple.line) {
+			return false
+		}
+	}
+	return sh.flow == running
 }
 
 func (p *pipeline) run(sh *shell) {
-	if !sh.begin(p.stages[len(p.stages)-1].located, p.line()) {
+	if !p.begin(sh) {
 		return
 	}
 	children := p.start(sh, abi.NoFD, p.innerStage(sh))
@@ -85,7 +112,7 @@ func (p *pipeline) innerStage(sh *shell) int {
 		switch program := s.callsProgram(sh); {
 		case program && s.simple.runsCommands():
 			return -1
-		case !program && !(i == 0 && s.onlyPrints(sh)) && !needsOwnProcess(s.text()):
+		case !program && !(i == 0 && s.onlyPrints(sh)) && !needsOwnProcess(s.task().text):
 			return i
 		}
 	}

@@ -242,11 +242,15 @@ func (sh *shell) duplicate(r *redirect, word string) error {
 	case !sh.isOpen(from):
 		return errors.New(strings.TrimSuffix(r.word.Text, "-") + ": " + abi.EBADF.Error())
 	}
-	err := sh.install(r, from)
-	if err == nil && moves {
-		sh.k.Close(from)
+	restores := moves && sh.isOpen(r.fd) // bash gives back what was moved only if it displaced something
+	if err := sh.install(r, from); err != nil || !moves {
+		return err
 	}
-	return err
+	if restores {
+		return sh.replaceFD(from, abi.NoFD)
+	}
+	sh.k.Close(from)
+	return nil
 }
 
 func (sh *shell) closeRedirect(r *redirect) error {

@@ -69,10 +69,18 @@ func (c *simple) run(sh *shell) {
 			status = sh.dispatch(call{shell: sh, name: args[0], args: args[1:], argv: args, from: c, mark: mark})
 		}
 		c.cleanUp(sh)
-		sh.line, sh.lastArg = c.line, args[len(args)-1]
+		sh.line, sh.lastArg = c.line, c.lastArgument(args)
 	}
 	sh.restore(mark)
 	sh.conclude(status)
+}
+
+// lastArgument returns $_, which for a declared list is only the name.
+func (c *simple) lastArgument(args []string) string {
+	if n := len(c.declared); n > 0 && c.declared[n-1] != nil && c.declared[n-1].IsList {
+		return c.declared[n-1].Ref.Name
+	}
+	return args[len(args)-1]
 }
 
 func (c *simple) expand(sh *shell) []string {

@@ -75,7 +75,7 @@ func (sh *shell) inSubshell(files []abi.Redirect, commands func()) int {
 	if sub.outer != nil {
 		sub.writers = sub.outer.writers
 	}
-	trapping, substituted, command := sh.trapping, sh.substituted, sh.command
+	trapping, substituted, command, hashed := sh.trapping, sh.substituted, sh.command, sh.hashed
 	sh.inner, sh.trapping = sub, 0
 	sh.vars.Begin()
 	sh.becomeSubshell()
@@ -85,7 +85,7 @@ func (sh *shell) inSubshell(files []abi.Redirect, commands func()) int {
 	}
 	status := sh.status
 	sh.leaveSubshell(sub)
-	sh.trapping, sh.substituted, sh.command = trapping, substituted, command
+	sh.trapping, sh.substituted, sh.command, sh.hashed = trapping, substituted, command, hashed
 	return status
 }
 

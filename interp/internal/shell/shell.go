@@ -43,6 +43,16 @@ type process struct {
 	// substituted says that a $( ) has run since the command in hand began.
 	substituted bool
 	command     located // BASH_COMMAND
+	// script is the text of -c, and interactiveFlag says that -i was given as well.
+	script          string
+	interactiveFlag bool
+	// newGroups makes each process that is started the leader of a group.
+	newGroups bool
+	hashed    hashTable
+	// spared says that the error which is abandoning the line does not trigger set -e.
+	spared bool
+	// misused says that a builtin has had an error that is fatal to a special one.
+	misused bool
 	// capturing holds the output of builtins back in out.
 	capturing bool
 	// replaced says that another program is to take over the process, with its descriptors.
@@ -140,15 +150,17 @@ func (sh *shell) unsupported(what, wayRound string) int {
 // expanded reports whether the last expansions succeeded. If not, it abandons the line or exits.
 func (sh *shell) expanded() bool {
 	if sh.x.Failed() {
+		spared := sh.x.FailedInArithmetic()
 		sh.complain("")
 		sh.abandon()
+		sh.spared = spared
 	}
 	return sh.flow == running
 }
 
 func (sh *shell) abandon() {
 	if sh.flow != exiting {
-		sh.status, sh.flow = 1, abandoning
+		sh.status, sh.flow, sh.spared = 1, abandoning, false
 	}
 }
 

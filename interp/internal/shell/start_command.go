@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"strings"
 
 	"github.com/nacre-sh/nacre/internal/abi"
@@ -9,8 +10,11 @@ import (
 
 // invocation is the command line of bash or sh.
 type invocation struct {
-	command, stdin bool // -c, -s
-	operands       []string
+	command, stdin  bool // -c, -s
+	asSh            bool
+	noProfile, noRC bool
+	rcFile          string
+	operands        []string
 }
 
 const version = "5.2.15(1)-release"
@@ -30,13 +34,16 @@ func (in *instance) serveCommand(k abi.Kernel, start *abi.Start) int {
 		if sh.invocation = 'c'; len(how.operands) > 1 {
 			sh.name, sh.params = how.operands[1], how.operands[2:]
 		}
-		sh.runScript(how.operands[0], 1, true)
+		sh.script = how.operands[0]
+		sh.readStartFiles(how)
+		sh.runScript(sh.script, 1, true)
 	case how.stdin || len(how.operands) == 0:
 		sh.invocation, sh.params = 's', how.operands
+		sh.readStartFiles(how)
 		sh.runStdin()
 	default:
 		sh.params = how.operands[1:]
-		sh.runFile(how.operands[0])
+		sh.runFile(how.operands[0], how)
 	}
 	return sh.finish()
 }
@@ -48,7 +55,7 @@ func (sh *shell) parseInvocation(args []string) (how invocation, ok bool) {
 			break
 		}
 		if strings.HasPrefix(arg, "--") {
-			if args, ok = sh.longOption(arg, args); !ok {
+			if args, ok = sh.longOption(&how, arg, args); !ok {
 				return how, false
 			}
 			continue
@@ -60,7 +67,7 @@ func (sh *shell) parseInvocation(args []string) (how invocation, ok bool) {
 			}
 		}
 	}
-	how.operands = args
+	how.operands, how.asSh = args, path.Base(sh.name) == "sh"
 	return how, true
 }
 
@@ -74,6 +81,9 @@ func (sh *shell) shortOption(how *invocation, sign, letter byte, args []string) 
 	case letter == 'l':
 		sh.options.Put(option.LoginShell, true)
 	case letter == 'i':
+		sh.interactiveFlag = true
+		sh.options.Put(option.Emacs, true)
+		sh.options.Put(option.HistExpand, true)
 		sh.options.Put(option.ExpandAliases, true)
 	case (letter == 'o' || letter == 'O') && len(args) > 0:
 		family := option.OfSet()
@@ -93,9 +103,20 @@ func (sh *shell) shortOption(how *invocation, sign, letter byte, args []string) 
 	return args, true
 }
 
-func (sh *shell) longOption(arg string, args []string) (rest []string, ok bool) {
+func (sh *shell) longOption(how *invocation, arg string, args []string) (rest []string, ok bool) {
 	switch arg {
-	case "--norc", "--noprofile", "--noediting": // no start-up file is read in any case
+	case "--noediting":
+	case "--norc":
+		how.noRC = true
+	case "--noprofile":
+		how.noProfile = true
+	case "--rcfile", "--init-file":
+		if len(args) == 0 {
+			sh.Warn(arg[2:] + ": option requires an argument")
+			sh.status = 2
+			return nil, false
+		}
+		how.rcFile, args = args[0], args[1:]
 	case "--login":
 		sh.options.Put(option.LoginShell, true)
 	case "--posix":
@@ -121,7 +142,7 @@ func (sh *shell) unknownOption(flag string) {
 	sh.k.ReportUnsupported("bash: " + flag + ": invalid option")
 }
 
-func (sh *shell) runFile(name string) {
+func (sh *shell) runFile(name string, how invocation) {
 	text, err := sh.readFile(name)
 	if err == abi.ENOENT && !strings.Contains(name, "/") {
 		text, err = sh.readFile(sh.findScript(name))
@@ -139,6 +160,7 @@ func (sh *shell) runFile(name string) {
 		sh.status = abi.ExitRefused
 	default:
 		sh.enterScript(name)
+		sh.readStartFiles(how)
 		sh.runScript(text, 1, false)
 	}
 }
@@ -162,7 +184,8 @@ func (sh *shell) runStdin() {
 		if more && p.source.Unfinished() {
 			continue
 		}
-		if sh.runProgram(p, false); p.source.Fault != nil {
+		if fault := sh.runLines(p, false); fault != nil {
+			sh.reportFault(fault, "")
 			return
 		}
 		text, line = "", line+strings.Count(text, "\n")

@@ -24,6 +24,12 @@ func (in *instance) serveRun(k abi.Kernel, start *abi.Start) int {
 	sh.beginRun(start, &run)
 	undo, ok := sh.override(&run)
 	if ok {
+		if sh.invocation == 'c' {
+			sh.script = run.Script
+		}
+		if len(run.State) == 0 && !run.Interactive {
+			sh.readStartFiles(invocation{})
+		}
 		sh.runScript(run.Script, 1, false)
 	}
 	status := sh.status

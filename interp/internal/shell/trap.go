@@ -23,6 +23,21 @@ const (
 
 func (id trapID) isSignal() bool { return id > exitTrap && id < debugTrap }
 
+// label names a trap in a syntax error.
+func (id trapID) label() string {
+	switch id {
+	case exitTrap:
+		return "exit trap: "
+	case debugTrap:
+		return "debug trap: "
+	case errTrap:
+		return "error trap: "
+	case returnTrap:
+		return "return trap: "
+	}
+	return "trap: "
+}
+
 type trapSet uint64
 
 type trapTable struct {
@@ -163,7 +178,7 @@ func (sh *shell) runTrap(id trapID) {
 		sh.nesting-- // set -x shows it at the outer level
 		defer func() { sh.nesting++ }()
 	}
-	sh.evaluate(sh.parseCached(action, line), "trap: ")
+	sh.evaluate(sh.parseCached(action, line), id.label())
 	sh.trapping &^= 1 << id
 	sh.lastStatus, sh.pipeStatus, sh.lastArg, sh.tested, sh.trapStatus = last, pipe, arg, tested, trapStatus
 	if sh.flow == running {

@@ -14,6 +14,7 @@ const (
 	ErrTrace          Option = 4
 	FuncTrace         Option = 5
 	HashAll           Option = 6
+	HistExpand        Option = 7
 	Monitor           Option = 12
 	NoClobber         Option = 13
 	NoExec            Option = 14
@@ -63,7 +64,7 @@ var table = [...]description{
 	ErrTrace:    {name: "errtrace", letter: 'E'},
 	FuncTrace:   {name: "functrace", letter: 'T'},
 	HashAll:     {name: "hashall", letter: 'h', on: true},
-	{name: "histexpand", letter: 'H'},
+	HistExpand:  {name: "histexpand", letter: 'H'},
 	{name: "history"},
 	{name: "ignoreeof"},
 	{name: "interactive-comments", on: true},

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/nacre-sh/nacre/internal/guest/printf"
 )
 
 // Fault is a syntax error, worded as bash words it.
@@ -14,6 +16,9 @@ type Fault struct {
 	Messages []string
 	// Incomplete says that the text ended too soon.
 	Incomplete bool
+	// InList says that the error is within name=(…), after which a script goes on with Rest.
+	InList bool
+	Rest   string
 }
 
 func faultOffset(err error) int {
@@ -30,23 +35,35 @@ func (s *Source) describe(err error, shown string) *Fault {
 		message := "unexpected EOF while looking for matching `" + closer + "'"
 		if closer == ")" && !strings.HasPrefix(shown[at:], "$((") {
 			at = len(s.Text)
-			return &Fault{s.lineAt(at) + s.unterminated(), []string{message}, true}
+			return incomplete(s.lineAt(at)+s.unterminated(), message)
 		}
-		return &Fault{s.lineAt(at), []string{message}, true}
+		return incomplete(s.lineAt(at), message)
 	}
 	start := unexpectedToken(shown, err)
 	if start >= len(shown) && syntax.IsIncomplete(err) && !strings.Contains(err.Error(), "a word") {
-		return &Fault{s.lineAt(len(s.Text)) + s.unterminated(), []string{"syntax error: unexpected end of file"}, true}
+		return incomplete(s.lineAt(len(s.Text))+s.unterminated(), "syntax error: unexpected end of file")
 	}
-	return s.unexpected(min(start, len(shown)))
+	fault := s.unexpected(min(start, len(shown)))
+	if strings.Contains(err.Error(), "array element values must be words") || strings.Contains(err.Error(), "arrays cannot be nested") {
+		fault.InList, fault.Rest = true, s.Text[s.lineEnd(at):]
+	}
+	return fault
+}
+
+func incomplete(line int, message string) *Fault {
+	return &Fault{Line: line, Messages: []string{message}, Incomplete: true}
 }
 
 func (s *Source) lineAt(i int) int { return s.FirstLine + strings.Count(s.Text[:i], "\n") }
 
 // unexpected is the fault of the token at an offset.
 func (s *Source) unexpected(start int) *Fault {
+	token := tokenAt(s.Text, start)
+	if printf.NeedsANSIQuotes(token, false) {
+		token = printf.QuoteANSI(token, false)
+	}
 	return &Fault{Line: s.lineAt(start), Messages: []string{
-		"syntax error near unexpected token `" + tokenAt(s.Text, start) + "'",
+		"syntax error near unexpected token `" + token + "'",
 		"`" + strings.TrimSuffix(s.Slice(s.lineStart(start), s.lineEnd(start)), "\n") + "'",
 	}}
 }

@@ -29,6 +29,10 @@ type formatter struct {
 	out    strings.Builder
 	depth  int
 	inline bool // braces and lists stay on one line
+	// keepsLines says that a newline between commands stays one, as it does within $( ).
+	keepsLines bool
+	// afterDocument makes the next list leave out one semicolon, as bash does.
+	afterDocument bool
 	// documents are the here-documents that are due at the end of the line.
 	documents []*syntax.Redirect
 }
@@ -57,12 +61,14 @@ func (f *formatter) terminate(separator string) {
 		}
 		f.write(f.delimiter(r), "\n")
 	}
-	f.documents = nil
+	f.documents, f.afterDocument = nil, true
 }
 
 func (f *formatter) delimiter(r *syntax.Redirect) string {
-	return strings.NewReplacer(`'`, "", `"`, "", `\`, "").Replace(f.source.Of(r.Word))
+	return unquote(f.source.Of(r.Word))
 }
+
+func (f *formatter) word(node syntax.Node) string { return formatWord(f.source.Of(node), false) }
 
 func (f *formatter) functionBody(body *syntax.Stmt) {
 	if _, isBlock := body.Cmd.(*syntax.Block); !isBlock {
@@ -82,14 +88,30 @@ func (f *formatter) list(stmts []*syntax.Stmt, end string) {
 			f.write(" &")
 			f.terminate("")
 		case i < len(stmts)-1:
-			if f.terminate(";"); f.inline && f.depth == 0 {
-				f.write(" ")
-			} else {
-				f.newline("")
-			}
+			f.separate(stmt, i == 0)
 		default:
 			f.terminate(end)
 		}
+	}
+}
+
+// separate writes what comes between stmt and the next statement of its list.
+func (f *formatter) separate(stmt *syntax.Stmt, first bool) {
+	switch _, isList := stmt.Cmd.(*syntax.BinaryCmd); {
+	case len(f.documents) > 0:
+		f.terminate("")
+		f.afterDocument = first && !isList
+		f.newline("")
+	case f.keepsLines && !stmt.Semicolon.IsValid():
+		f.write("\n")
+	case f.inline:
+		f.write("; ")
+	case f.afterDocument:
+		f.afterDocument = false
+		f.newline("")
+	default:
+		f.write(";")
+		f.newline("")
 	}
 }
 
@@ -121,14 +143,16 @@ func (f *formatter) simple(stmt *syntax.Stmt) {
 	words := f.source.Words(stmt)
 	for i, word := range words {
 		if n := listStart(word); n > 0 {
-			words[i] = word[:n] + strings.Join(Items(word[n:len(word)-1]), " ") + ")"
+			word = word[:n] + strings.Join(Items(word[n:len(word)-1]), " ") + ")"
 		}
+		words[i] = formatWord(word, false)
 	}
 	f.write(strings.Join(words, " "))
 }
 
 func (f *formatter) redirect(r *syntax.Redirect) {
-	op, word, fd, usual := r.Op.String(), f.source.Of(r.Word), "", "1"
+	op, word, fd, usual := r.Op.String(), f.word(r.Word), "", "1"
+	f.afterDocument = false
 	if op[0] == '<' {
 		usual = "0"
 	}
@@ -173,8 +197,13 @@ func (f *formatter) compound(stmt *syntax.Stmt) {
 		f.stmt(cmd.X)
 		f.write(" ", strings.Replace(cmd.Op.String(), "|&", "2>&1 |", 1))
 		if len(f.documents) > 0 {
-			f.terminate("")
-			f.write(" ")
+			if cmd.Op == syntax.AndStmt || cmd.Op == syntax.OrStmt {
+				f.write(" ")
+				f.terminate("")
+			} else {
+				f.terminate("")
+				f.write(" ")
+			}
 		}
 		f.write(" ")
 		f.stmt(cmd.Y)
@@ -200,9 +229,25 @@ func (f *formatter) compound(stmt *syntax.Stmt) {
 		f.write(" ]]")
 	case *syntax.ArithmCmd:
 		f.write(f.source.Of(cmd))
-	default:
-		f.write(f.source.Standalone(&syntax.Stmt{Position: cmd.Pos(), Cmd: cmd}))
+	case *syntax.TimeClause:
+		if f.write("time "); cmd.PosixFormat {
+			f.write("-p ")
+		}
+		if cmd.Stmt != nil {
+			f.stmt(cmd.Stmt)
+		}
+	case *syntax.CoprocClause:
+		f.coprocess(cmd)
 	}
+}
+
+func (f *formatter) coprocess(cmd *syntax.CoprocClause) {
+	if name, first := f.source.Coprocess(cmd); first == "" && !IsSimple(cmd.Stmt) {
+		f.write("coproc ", name, " ")
+	} else {
+		f.write("coproc ", first) // bash adds COPROC here, which would read back as the command
+	}
+	f.stmt(cmd.Stmt)
 }
 
 func (f *formatter) ifClause(clause *syntax.IfClause) {
@@ -243,13 +288,13 @@ func (f *formatter) forClause(clause *syntax.ForClause) {
 func (f *formatter) join(words []*syntax.Word, separator string) string {
 	texts := make([]string, len(words))
 	for i, word := range words {
-		texts[i] = f.source.Of(word)
+		texts[i] = f.word(word)
 	}
 	return strings.Join(texts, separator)
 }
 
 func (f *formatter) caseClause(clause *syntax.CaseClause) {
-	f.write("case ", f.source.Of(clause.Word), " in ")
+	f.write("case ", f.word(clause.Word), " in ")
 	f.depth++
 	for _, item := range clause.Items {
 		if f.newline(f.join(item.Patterns, " | ") + ")"); len(item.Stmts) > 0 {
@@ -273,17 +318,17 @@ func (f *formatter) condition(expr syntax.TestExpr) {
 		if f.write(expr.Op.String(), " "); expr.Op == syntax.TsNot {
 			f.condition(expr.X)
 		} else {
-			f.write(f.source.Of(expr.X))
+			f.write(f.word(expr.X))
 		}
 	case *syntax.BinaryTest:
 		if expr.Op != syntax.AndTest && expr.Op != syntax.OrTest {
-			f.write(f.source.Of(expr.X), " ", expr.Op.String(), " ", f.source.Of(expr.Y))
+			f.write(f.word(expr.X), " ", expr.Op.String(), " ", f.word(expr.Y))
 			return
 		}
 		f.condition(expr.X)
 		f.write(" ", expr.Op.String(), " ")
 		f.condition(expr.Y)
 	default:
-		f.write("-n ", f.source.Of(expr))
+		f.write("-n ", f.word(expr))
 	}
 }

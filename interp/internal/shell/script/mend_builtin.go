@@ -7,7 +7,10 @@ func mendBuiltin(out []byte, text string, at int) bool {
 		if i > 0 && !isBreak(text[i-1]) {
 			continue
 		}
-		switch text[i:WordEnd(text, i)] {
+		if end := nameEnd(text, i); end < len(text) && !isBreak(text[end]) {
+			continue
+		}
+		switch text[i:nameEnd(text, i)] {
 		case "let", "declare", "typeset", "local", "export", "readonly", "nameref":
 			out[i] = '_'
 			maskLists(out, text, i)

@@ -44,3 +44,14 @@ func regroupFunction(stmt *syntax.Stmt) {
 func mayDefineFunction(text string) bool {
 	return strings.IndexByte(text, '(') >= 0 || strings.Contains(text, "function")
 }
+
+// mendFunctionName masks a name such as $x or a"b" in a definition, which bash refuses only when it runs.
+func mendFunctionName(out []byte, text string, at int) bool {
+	end := WordEnd(text, at)
+	name := text[at:end]
+	if !strings.HasPrefix(text[skipBlanks(text, end):], "()") || !strings.ContainsAny(name, "$'\"\\`") || strings.Contains(name, "=") {
+		return false
+	}
+	fill(out, at, end, '_')
+	return true
+}

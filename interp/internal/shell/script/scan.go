@@ -29,12 +29,15 @@ func Skip(text string, i int) int {
 }
 
 // Close returns the offset of the bracket that closes the ( or [ at text[i], or -1.
-func Close(text string, i int) int {
-	opener, closer := text[i], byte(')')
+func Close(text string, i int) int { return closeFrom(text, i+1, text[i]) }
+
+// closeFrom is Close for a bracket that was opened before text[i].
+func closeFrom(text string, i int, opener byte) int {
+	closer := byte(')')
 	if opener == '[' {
 		closer = ']'
 	}
-	for depth := 0; i >= 0 && i < len(text); i = Skip(text, i) {
+	for depth := 1; i >= 0 && i < len(text); i = Skip(text, i) {
 		switch text[i] {
 		case opener:
 			depth++
@@ -115,19 +118,35 @@ func skipDollar(text string, i int) int {
 		}
 		return -1
 	case '(':
-		if end := ArithmeticEnd(text, i+1); end >= 0 {
-			return end + 2
-		}
-		return SkipCommands(text, i+1)
+		return skipParentheses(text, i+1)
 	}
 	return i + 1
 }
 
+// skipParentheses skips arithmetic or commands, and scans them once to tell which.
+func skipParentheses(text string, i int) int {
+	if !strings.HasPrefix(text[i:], "((") {
+		return SkipCommands(text, i)
+	}
+	end := Close(text, i+1)
+	if end >= 0 && strings.HasPrefix(text[end:], "))") {
+		return end + 2
+	} else if end >= 0 {
+		end = closeFrom(text, end+1, '(')
+	}
+	return checkCommandsEnd(text, i, end)
+}
+
 // SkipCommands returns the offset after the ) that ends the commands after the ( at text[i], or -1.
-func SkipCommands(text string, i int) int {
-	end := Close(text, i)
+func SkipCommands(text string, i int) int { return checkCommandsEnd(text, i, Close(text, i)) }
+
+// checkCommandsEnd is SkipCommands, given what Close makes of them.
+func checkCommandsEnd(text string, i, end int) int {
 	if end >= 0 && !mayHideParenthesis(text[i:end]) {
 		return end + 1
+	}
+	if at := closeAfterDocument(text, i); at >= 0 {
+		return at + 1
 	}
 	// Only the grammar can tell, and the parser stops at the first ) that it cannot place.
 	_, _, err := parseMended(text[i+1:], true)

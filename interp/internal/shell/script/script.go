@@ -20,6 +20,8 @@ type Source struct {
 	Lines     []Line
 	// Fault is the syntax error that follows Lines, or nil. Bash runs what comes before it.
 	Fault *Fault
+
+	mayHavePattern bool
 }
 
 // Line is the statements that bash reads before it runs any of them: those up to a newline.
@@ -30,7 +32,7 @@ func Parse(text string, firstLine int) *Source {
 	if strings.IndexByte(text, 0) >= 0 {
 		text = strings.ReplaceAll(text, "\x00", "")
 	}
-	s := &Source{Text: text, FirstLine: firstLine}
+	s := &Source{Text: text, FirstLine: firstLine, mayHavePattern: mayHavePattern(text)}
 	stmts, shown, err := parseMended(text, false)
 	start := 0
 	checkFunctions := mayDefineFunction(text)
@@ -85,7 +87,7 @@ func parseMended(text string, enclosed bool) (stmts []*syntax.Stmt, shown string
 			break
 		}
 		mended, at := []byte(shown), min(faultOffset(err), len(shown))
-		if enclosed && strings.HasPrefix(shown[at:], ")") || !mend(mended, shown, at) || string(mended) == shown {
+		if enclosed && (strings.HasPrefix(shown[at:], ")") || nestsDeeply(shown)) || !mend(mended, shown, at) || string(mended) == shown {
 			break
 		}
 		shown = string(mended)
@@ -93,10 +95,25 @@ func parseMended(text string, enclosed bool) (stmts []*syntax.Stmt, shown string
 	return stmts, shown, err
 }
 
+// nestsDeeply reports whether parentheses are piled up in text. Mending one $( ) scans those within
+// it, which are mended in turn, so the work would double with each level.
+func nestsDeeply(text string) bool {
+	const maxDepth = 5
+	depth := 0
+	for i := 0; i < len(text) && depth <= maxDepth; i++ {
+		if text[i] == '(' {
+			depth++
+		} else if text[i] == ')' && depth > 0 {
+			depth--
+		}
+	}
+	return depth > maxDepth
+}
+
 // mend masks what made the parser fail at an offset of text, if bash would have accepted it.
 func mend(out []byte, text string, at int) bool {
-	return mendExpansion(out, text, at) || mendSubscript(out, text, at) ||
-		mendNegation(out, text, at) || mendBuiltin(out, text, at)
+	return mendDocumentEnd(out, text) || mendFunctionName(out, text, at) || mendExpansion(out, text, at) ||
+		mendPattern(out, text, at) || mendSubscript(out, text, at) || mendNegation(out, text, at) || mendBuiltin(out, text, at)
 }
 
 func fill(out []byte, from, to int, with byte) {

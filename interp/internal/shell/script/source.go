@@ -48,10 +48,13 @@ func (s *Source) IsNegatedSubshell(stmt *syntax.Stmt) bool {
 }
 
 // Standalone returns text that parses to stmt alone: with its here-documents, and no other's.
-func (s *Source) Standalone(stmt *syntax.Stmt) string {
+func (s *Source) Standalone(stmt *syntax.Stmt) string { return s.StandaloneWith(stmt, "") }
+
+// StandaloneWith is Standalone with more text at the end of the statement.
+func (s *Source) StandaloneWith(stmt *syntax.Stmt, suffix string) string {
 	from, to := s.start(stmt), s.end(stmt)
 	if !strings.Contains(s.Text, "<<") {
-		return s.Slice(from, to)
+		return s.Slice(from, to) + suffix
 	}
 	var text, after strings.Builder
 	for _, r := range s.hereDocuments(from, to) {
@@ -64,7 +67,7 @@ func (s *Source) Standalone(stmt *syntax.Stmt) string {
 			from = end
 		}
 	}
-	return text.String() + s.Slice(from, to) + "\n" + after.String()
+	return text.String() + s.Slice(from, to) + suffix + "\n" + after.String()
 }
 
 // hereDocuments lists those that start before to, on the lines that overlap from..to.
@@ -192,4 +195,16 @@ func (s *Source) Clauses(header *syntax.CStyleLoop) (clauses [3]string) {
 		text = text[min(end+1, len(text)):]
 	}
 	return clauses
+}
+
+// Coprocess returns the name of a coprocess, and the start of its command where the parser has
+// taken that for a name.
+func (s *Source) Coprocess(cmd *syntax.CoprocClause) (name, start string) {
+	switch {
+	case cmd.Name == nil:
+		return "COPROC", ""
+	case IsSimple(cmd.Stmt):
+		return "COPROC", s.Of(cmd.Name) + " "
+	}
+	return s.Of(cmd.Name), ""
 }

@@ -164,7 +164,7 @@ func (s *Store) Environ() []string {
 		}
 		order = append(order, ranked{name + "=" + v.Value, uint64(^uint32(v.scope))<<32 | uint64(bucket)})
 	}
-	s.environ = sortByRank(order)
+	s.environ = slices.Grow(sortByRank(order), 1) // room for the entry that names the program
 	return s.environ
 }
 

@@ -1,6 +1,7 @@
 package words
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -24,6 +25,8 @@ type item struct {
 	subscript *subscript
 	append    bool
 	value     Word
+	// braced is the whole item, if it has braces. They make it plain words in an indexed array.
+	braced *Word
 }
 
 // Element is an item after expansion.
@@ -74,7 +77,11 @@ func compileItem(text string) item {
 	if text[0] == '[' {
 		if end := script.Close(text, 0); end > 0 {
 			if appends, value, ok := cutOperator(text[end+1:]); ok {
-				return item{&subscript{text: text[1:end]}, appends, compile(value, assigned)}
+				it := item{subscript: &subscript{text: text[1:end]}, append: appends, value: compile(value, assigned)}
+				if findBraces(text, 0).close > 0 {
+					it.braced = new(Compile(text))
+				}
+				return it
 			}
 		}
 	}
@@ -87,13 +94,13 @@ func (x *Expander) Elements(a *Assignment, associative bool) []Element {
 	var fields []string
 	for i := range a.items {
 		switch it := &a.items[i]; {
-		case it.subscript != nil:
+		case it.subscript != nil && (associative || it.braced == nil):
 			key := compile(it.subscript.text, unquoted)
 			elements = append(elements, Element{x.String(&key), x.String(&it.value), true, it.append})
 		case associative:
 			elements = append(elements, Element{Value: x.String(&it.value)})
 		default:
-			fields = x.Fields(fields[:0], &it.value)
+			fields = x.Fields(fields[:0], cmp.Or(it.braced, &it.value))
 			for _, field := range fields {
 				elements = append(elements, Element{Value: field})
 			}
@@ -257,6 +264,9 @@ func (x *Expander) convert(v *vars.Var, old, value string, appends bool) string 
 		n := x.Evaluate(value)
 		if appends {
 			n += x.Evaluate(old)
+		}
+		if x.FailedInArithmetic() {
+			x.err = &Error{Message: x.err.Error()} // a fault of the assignment, which set -e heeds
 		}
 		return strconv.FormatInt(n, 10)
 	}

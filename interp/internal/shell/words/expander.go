@@ -1,10 +1,12 @@
 package words
 
 import (
+	"errors"
 	"strconv"
 	"strings"
 
 	"github.com/nacre-sh/nacre/internal/abi"
+	"github.com/nacre-sh/nacre/interp/internal/shell/arith"
 	"github.com/nacre-sh/nacre/interp/internal/shell/option"
 	"github.com/nacre-sh/nacre/interp/internal/shell/pattern"
 	"github.com/nacre-sh/nacre/interp/internal/shell/vars"
@@ -18,6 +20,8 @@ type Host interface {
 	Special(name byte) (value string, set bool)
 	// Computed returns a variable that the shell works out on demand, such as RANDOM, or nil.
 	Computed(name string) *vars.Var
+	// ComputedNames lists the names that Computed may know.
+	ComputedNames() []string
 	// Assigning is told of an assignment to a name that starts with a capital or an underscore.
 	// It reports whether the value is to be stored.
 	Assigning(name, value string) bool
@@ -61,6 +65,12 @@ type Expander struct {
 
 // Failed reports whether there has been a fault.
 func (x *Expander) Failed() bool { return x.err != nil }
+
+// FailedInArithmetic reports whether the fault is that of an expression, as in $((1/0)).
+func (x *Expander) FailedInArithmetic() bool {
+	_, is := errors.AsType[*arith.Error](x.err)
+	return is
+}
 
 // TakeError returns and clears the fault.
 func (x *Expander) TakeError() error {

@@ -61,12 +61,32 @@ func (x *Expander) glob(fields []string, text, field string) []string {
 }
 
 func (x *Expander) isIgnored(path, patterns string, flags pattern.Flags) bool {
-	for text := range strings.SplitSeq(patterns, ":") {
+	for patterns != "" {
+		var text string
+		text, patterns = cutPattern(patterns)
 		if strings.Count(text, "/") == strings.Count(path, "/") && x.compilePattern(text, flags).Match(path) {
 			return true
 		}
 	}
 	return false
+}
+
+// cutPattern cuts a list at its first colon outside brackets.
+func cutPattern(list string) (first, rest string) {
+	depth := 0
+	for i := 0; i < len(list); i++ {
+		switch c := list[i]; {
+		case c == '\\':
+			i++
+		case c == '[':
+			depth++
+		case c == ']' && depth > 0:
+			depth--
+		case c == ':' && depth == 0:
+			return list[:i], list[i+1:]
+		}
+	}
+	return list, ""
 }
 
 // parse reports whether text has a wildcard.
@@ -94,7 +114,7 @@ func (g *globber) walk(dir string, segments []segment) {
 	switch first, rest := &segments[0], segments[1:]; {
 	case first.recursive:
 		if len(rest) == 0 && dir != "" && g.exists(dir) {
-			g.matches = append(g.matches, dir)
+			g.matches = append(g.matches, g.topOfDescent(dir))
 		}
 		g.descend(dir, rest)
 	case first.pattern != nil:
@@ -104,6 +124,14 @@ func (g *globber) walk(dir string, segments []segment) {
 	case g.exists(dir + first.name):
 		g.matches = append(g.matches, dir+first.name)
 	}
+}
+
+// topOfDescent returns dir as a final ** matches it: with its slash, unless a wildcard led to it.
+func (g *globber) topOfDescent(dir string) string {
+	if slices.ContainsFunc(g.segments[:len(g.segments)-1], func(s segment) bool { return s.pattern != nil }) {
+		return strings.TrimSuffix(dir, "/")
+	}
+	return dir
 }
 
 func (g *globber) exists(path string) bool {

@@ -1,10 +1,14 @@
 package words
 
 import (
+	"cmp"
 	"path"
 	"strings"
+	"time"
 
 	"github.com/nacre-sh/nacre/internal/abi"
+	"github.com/nacre-sh/nacre/internal/guest/timefmt"
+	"github.com/nacre-sh/nacre/interp/internal/shell/script"
 	"github.com/nacre-sh/nacre/interp/internal/shell/vars"
 )
 
@@ -30,7 +34,7 @@ func (x *Expander) transform(letter byte, v *value) {
 		}
 		v.list = pairs
 	case letter == 'E':
-		v.each(decodeANSI)
+		v.each(script.DecodeANSI)
 	case letter == 'P':
 		v.each(x.Prompt)
 	case letter == 'U' || letter == 'u' || letter == 'L':
@@ -70,14 +74,16 @@ func describeAssignment(v *value) {
 	}
 }
 
-// Prompt expands text as bash does PS4. The escapes for the time and the history stay as they are.
+// Prompt expands text as bash does PS4.
 func (x *Expander) Prompt(text string) string {
 	var out []byte
 	for i := 0; i < len(text); i++ {
 		if text[i] != '\\' || i+1 == len(text) {
 			out = append(out, text[i])
-		} else if n, size := leadingNumber(text[i+1:], 8, 3); size == 3 {
+		} else if n, size := script.LeadingNumber(text[i+1:], 8, 3); size == 3 {
 			out, i = append(out, byte(n)), i+size
+		} else if layout, _, closed := strings.Cut(text[i+2:], "}"); text[i+1] == 'D' && closed && strings.HasPrefix(layout, "{") {
+			out, i = append(out, x.now(cmp.Or(layout[1:], "%X"))...), i+len(layout)+2
 		} else {
 			i++
 			out = append(out, x.promptEscape(text[i])...)
@@ -90,7 +96,7 @@ func (x *Expander) Prompt(text string) string {
 func (x *Expander) promptEscape(c byte) string {
 	switch c {
 	case 'a', 'e', 'n', 'r', '\\':
-		return decodeANSI(`\` + string(c))
+		return script.DecodeANSI(`\` + string(c))
 	case '[', ']':
 		return ""
 	case 'h', 'H':
@@ -99,6 +105,18 @@ func (x *Expander) promptEscape(c byte) string {
 		return abi.UserName
 	case 's':
 		return "bash"
+	case 'v':
+		return "5.2"
+	case 'V':
+		return "5.2.15"
+	case 'l':
+		return "tty"
+	case '!':
+		return "1"
+	case '#', 'j':
+		return "0"
+	case 'd', 't', 'T', '@', 'A':
+		return x.now([...]string{"%a %b %d", "%H:%M:%S", "%I:%M:%S", "%I:%M %p", "%H:%M"}[strings.IndexByte("dtT@A", c)])
 	case 'w', 'W':
 		dir, _ := x.Value("PWD")
 		if dir = x.Abbreviate(dir); c == 'W' {
@@ -107,6 +125,17 @@ func (x *Expander) promptEscape(c byte) string {
 		return escapeAny(dir, "$`\\")
 	}
 	return string([]byte{'\\', c})
+}
+
+// now returns the time, escaped for a prompt.
+func (x *Expander) now(layout string) string {
+	name, _ := x.Value("TZ")
+	zone, err := timefmt.Zone(name)
+	if err != nil {
+		x.fail("the time in a prompt with TZ=" + name + " is not supported in nacre; use " + timefmt.ZoneWayRound)
+		return ""
+	}
+	return escapeAny(timefmt.Format(layout, time.Now().In(zone)), "$`\\")
 }
 
 // Abbreviate writes the home directory in dir as a tilde.

@@ -1,7 +1,7 @@
 package words
 
 import (
-	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -101,7 +101,14 @@ func (x *Expander) IsSet(text string) bool {
 		return n >= 0 && n <= len(x.Host.Params())
 	}
 	ref, valid := ParseRef(text)
-	return valid && x.fetchRef(ref).set
+	if !valid {
+		return false
+	}
+	v := x.fetchRef(ref)
+	if v.isList && v.variable.Has(vars.Associative) { // whose keys may be @ and *
+		_, v.set = v.variable.Table.Get(v.ref.subscript.text)
+	}
+	return v.set
 }
 
 // position is a subscript that has been evaluated.
@@ -121,7 +128,7 @@ func (x *Expander) locate(v *vars.Var, s *subscript) position {
 		s.index = new(compile(s.text, arithmetic))
 	}
 	index := x.Arithmetic(s.index)
-	if _, malformed := errors.AsType[*arith.Error](x.err); malformed {
+	if x.FailedInArithmetic() {
 		x.err = &Error{Message: x.err.Error(), Reach: Input}
 	}
 	return position{index: fromEnd(v, index)}
@@ -205,12 +212,33 @@ func (x *Expander) Unset(ref Ref) {
 	case v.Has(vars.ReadOnly):
 		x.fail(ref.Name + ": cannot unset: readonly variable")
 	case ref.subscript == nil:
-		x.Vars.Unset(ref.Name)
+		x.unsetVariable(ref.Name)
 	case ref.subscript.isAll() && v.Has(vars.Indexed):
 		x.Vars.Edit(ref.Name).Clear()
 	default:
 		x.unsetElement(ref, v)
 	}
+}
+
+// unsetVariable leaves a variable with no value in the way of a computed one, unless bash would set
+// that again by itself.
+func (x *Expander) unsetVariable(name string) {
+	x.Vars.Unset(name)
+	if x.Vars.Get(name) == nil && name != "_" {
+		if computed := x.Lookup(name); computed != nil && !computed.Has(vars.AnyArray) {
+			x.Vars.Edit(name)
+		}
+	}
+}
+
+// Names returns the name of every variable, stored or computed, in order.
+func (x *Expander) Names() []string {
+	computed := slices.DeleteFunc(x.Host.ComputedNames(), func(name string) bool {
+		return x.Vars.Get(name) != nil || x.Host.Computed(name) == nil
+	})
+	names := append(x.Vars.Names(), computed...)
+	slices.Sort(names)
+	return names
 }
 
 func (x *Expander) unsetElement(ref Ref, v *vars.Var) {
@@ -231,8 +259,8 @@ func (x *Expander) unsetElement(ref Ref, v *vars.Var) {
 }
 
 func (x *Expander) namesWithPrefix(prefix string) (names []string) {
-	for _, name := range x.Vars.Names() {
-		if strings.HasPrefix(name, prefix) && x.Vars.Get(name).Set {
+	for _, name := range x.Names() {
+		if strings.HasPrefix(name, prefix) && x.Lookup(name).Set {
 			names = append(names, name)
 		}
 	}

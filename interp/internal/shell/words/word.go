@@ -306,7 +306,7 @@ func (l *lexer) dollar(text string, i int, where context) int {
 		return i + 1
 	case rest[0] == '\'' && where != arithmetic && script.Skip(text, i) > 0:
 		end := script.Skip(text, i)
-		l.literal(decodeANSI(text[i+2:end-1]), true)
+		l.literal(script.DecodeANSI(text[i+2:end-1]), true)
 		return end
 	}
 	l.literal("$", where >= doubleQuoted)

@@ -1,0 +1,24 @@
+package script
+
+import "strings"
+
+// mendPattern masks an extended pattern on the line of a fault, if it is empty or holds a quoted
+// parenthesis. The parser takes the first for a function, and counts the second.
+func mendPattern(out []byte, text string, at int) bool {
+	for i := strings.LastIndexByte(text[:at], '\n') + 1; i+1 < len(text) && text[i] != '\n'; i++ {
+		if text[i+1] != '(' || !isPatternOperator(text[i]) {
+			continue
+		}
+		end := Close(text, i+1)
+		if end < 0 || strings.HasPrefix(text[skipBlanks(text, end+1):], "{") {
+			continue
+		}
+		if inner := text[i+2 : end]; (inner == "" || strings.Count(inner, "(") != strings.Count(inner, ")")) && isActive(text, i) {
+			fill(out, i, end+1, '%')
+			return true
+		}
+	}
+	return false
+}
+
+func isPatternOperator(c byte) bool { return strings.IndexByte("?*+@!", c) >= 0 }
