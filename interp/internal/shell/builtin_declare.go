@@ -226,7 +226,7 @@ func (d *declaration) edit(name string, existing *vars.Var) *vars.Var {
 	case d.global:
 		return d.vars.EditGlobal(name)
 	case !d.local:
-		if d.add&(vars.Exported|vars.ReadOnly) != 0 && len(d.from.assignments) > 0 {
+		if d.add&(vars.Exported|vars.ReadOnly) != 0 {
 			d.vars.Keep(name)
 		}
 		v := d.vars.Edit(name)

@@ -17,6 +17,9 @@ func builtinDirs(c *call) int {
 		}
 		stack, first, c.args = stack[at:at+1], at, slices.Delete(c.args, i, i+1)
 	}
+	if i := slices.IndexFunc(c.args, func(arg string) bool { return len(arg) > 2 && arg[0] == '-' }); i >= 0 {
+		return c.usage(c.args[i] + ": invalid number") // its options cannot be clustered
+	}
 	f, ok := c.parseFlags("clpv")
 	switch {
 	case !ok:

@@ -9,7 +9,10 @@ import (
 
 // builtinGetopts is getopts. The Runner's keeps its place privately, and misreads "--".
 func builtinGetopts(c *call) int {
-	if c.skipDashes(); len(c.args) < 2 {
+	if _, ok := c.parseFlags(""); !ok {
+		return 2
+	}
+	if len(c.args) < 2 {
 		return c.usage("")
 	}
 	g := optionScanner{call: c, list: c.params}

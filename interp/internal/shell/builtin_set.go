@@ -94,6 +94,7 @@ func (sh *shell) setOption(o option.Option, on bool) bool {
 	if sh.options.Put(o, on); o == option.POSIX {
 		sh.setPOSIX(on)
 	}
+	sh.refreshOptionVariables()
 	return true
 }
 

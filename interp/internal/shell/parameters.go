@@ -213,13 +213,3 @@ func (sh *shell) callStack(name string) *vars.Var {
 	}
 	return vars.List(list)
 }
-
-func (sh *shell) optionList(family option.Family) *vars.Var {
-	var names []string
-	for o := range family.All {
-		if sh.options.Has(o) {
-			names = append(names, o.String())
-		}
-	}
-	return &vars.Var{Attrs: vars.ReadOnly, Set: true, Value: strings.Join(names, ":")}
-}

@@ -135,7 +135,7 @@ func (sh *shell) endCall() {
 	}
 	top := len(sh.frames) - 1
 	if options := sh.frames[top].options; options != nil {
-		sh.options.ResetFlags(*options)
+		sh.resetFlags(*options)
 	}
 	sh.frames = sh.frames[:top]
 }

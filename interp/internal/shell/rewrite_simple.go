@@ -59,6 +59,7 @@ func (c *simple) run(sh *shell) {
 		return
 	}
 	mark := len(sh.saved)
+	_, trapped := sh.traps.actions[errTrap]
 	status := 1
 	if args := c.expand(sh); !sh.expanded() {
 		status = sh.status
@@ -72,7 +73,12 @@ func (c *simple) run(sh *shell) {
 		sh.line, sh.lastArg = c.line, c.lastArgument(args)
 	}
 	sh.restore(mark)
+	trapping := sh.trapping
+	if !trapped {
+		sh.trapping |= 1 << errTrap // one that the command itself has set does not fire for it
+	}
 	sh.conclude(status)
+	sh.trapping = trapping
 }
 
 // lastArgument returns $_, which for a declared list is only the name.

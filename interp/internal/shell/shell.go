@@ -97,6 +97,7 @@ func (in *instance) newShell(k abi.Kernel, start *abi.Start) *shell {
 	sh.lastArg = "bash"
 	sh.attach(k, start)
 	sh.importEnvironment(start.Env)
+	sh.importOptions()
 	sh.changed = true
 	return sh
 }

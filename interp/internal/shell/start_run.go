@@ -150,5 +150,5 @@ func (sh *shell) endRun(interactive bool) {
 		return
 	}
 	sh.session = session{}
-	sh.options.ResetFlags(option.Defaults())
+	sh.resetFlags(option.Defaults())
 }

@@ -41,8 +41,10 @@ func (sh *shell) Output(commands string) string {
 // onlyInput returns the redirection of $(<file), or nil.
 func (p *program) onlyInput() *redirect {
 	if lines := p.source.Lines; len(lines) == 1 && len(lines[0]) == 1 {
-		if stmt := lines[0][0]; stmt.Cmd == nil && len(stmt.Redirs) == 1 && stmt.Redirs[0].Op == syntax.RdrIn && stmt.Redirs[0].N == nil {
-			return new(compileRedirect(p.source, stmt.Redirs[0]))
+		if stmt := lines[0][0]; stmt.Cmd == nil && len(stmt.Redirs) == 1 && stmt.Redirs[0].Op == syntax.RdrIn {
+			if r := compileRedirect(p.source, stmt.Redirs[0]); r.fd == abi.Stdin && r.variable == "" {
+				return &r
+			}
 		}
 	}
 	return nil

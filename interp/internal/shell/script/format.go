@@ -223,6 +223,7 @@ func (f *formatter) compound(stmt *syntax.Stmt) {
 		f.write("function ", cmd.Name.Value, " () ")
 		f.newline("")
 		f.functionBody(cmd.Body)
+		f.afterDocument = false
 	case *syntax.TestClause:
 		f.write("[[ ")
 		f.condition(cmd.X)

@@ -91,12 +91,10 @@ func (s *Store) Unset(name string) {
 	}
 }
 
-// Keep moves a variable of the innermost scope, if that is temporary, to the scope below.
+// Keep makes a variable that is in a temporary scope move to the scope below when that closes.
 func (s *Store) Keep(name string) {
-	if v := s.table[name]; s.IsTemporary(v) && v.scope == len(s.scopes)-1 {
-		s.remove(name, v)
-		s.Edit(name).CopyFrom(v)
-		s.environ = nil
+	if s.IsTemporary(s.table[name]) {
+		s.Edit(name).kept = true
 	}
 }
 
@@ -112,7 +110,10 @@ func (s *Store) Pop() {
 	top := len(s.scopes) - 1
 	for _, name := range s.scopes[top].names {
 		if v := s.table[name]; v != nil && v.scope == top {
-			s.remove(name, v)
+			if s.remove(name, v); v.kept {
+				s.Edit(name).CopyFrom(v)
+				s.environ = nil
+			}
 		}
 	}
 	s.scopes = s.scopes[:top]
@@ -125,13 +126,21 @@ func (s *Store) Begin() { s.undo = append(s.undo, nil) }
 func (s *Store) Rollback() {
 	top := len(s.undo) - 1
 	for name, v := range s.undo[top] {
-		if v.Has(Exported) || s.table[name].Has(Exported) {
+		if anyExported(v) || anyExported(s.table[name]) {
 			s.environ = nil
 		}
 		s.bind(name, v)
 	}
 	s.undo[top] = nil
 	s.undo = s.undo[:top]
+}
+
+// anyExported reports whether v, or a variable that it hides, is exported.
+func anyExported(v *Var) bool {
+	for v != nil && !v.Has(Exported) {
+		v = v.outer
+	}
+	return v != nil
 }
 
 // Names returns every name, sorted.

@@ -58,6 +58,7 @@ type Var struct {
 	scope int  // 0 is global
 	owner int  // the depth of the subshell that may change it in place
 	outer *Var // the variable that it hides
+	kept  bool // it is to outlast its temporary scope
 }
 
 // Scalar returns a variable that holds value.

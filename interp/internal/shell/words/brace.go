@@ -131,7 +131,9 @@ func (s sequence) each(yield func(string)) {
 }
 
 func (s sequence) format(n int64) string {
-	if s.letters {
+	if s.letters && n == '\\' {
+		return "''" // bash removes it as a quote
+	} else if s.letters {
 		return escapeAny(string(rune(n)), "`")
 	}
 	text := strconv.FormatInt(n, 10)
