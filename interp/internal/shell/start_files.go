@@ -32,9 +32,10 @@ func (sh *shell) readStartFile(name string) bool {
 		name = sh.x.String(new(words.Compile("~/"))) + rest
 	}
 	text, err := sh.readFile(name)
-	if err == nil {
+	switch err {
+	case nil:
 		sh.source(name, text)
-	} else if err == abi.EISDIR {
+	case abi.EISDIR:
 		sh.Warn(name + ": " + err.Error())
 	}
 	return err == nil
