@@ -22,6 +22,7 @@ func TestGJCFields(t *testing.T) {
 	r.expect("bash", `{"command":"echo \"$v\" $PWD","cwd":"/tmp","env":{"v":"a; $(b) 'c"},"pty":false,"other":1}`, "a; $(b) 'c /tmp\n")
 	r.fails("bash", `{"command":":","env":{"a-b":""}}`, `variable name "a-b"‹.*›`)
 	r.fails("bash", `{"command":":","async":true}`, "async is not enabled‹.*›")
+	r.expect("bash", `{"command":"echo a","Command":"echo b"}`, "a\n")
 	r.fails("bash", `{}`, "command is required‹.*›")
 	result = r.expect("bash", `{"command":"echo a","timeout":9999}`, "a\nTimeout clamped to 3600 seconds (9999 requested).")
 	match(t, "JSON", string(result.JSON), `‹.*›"timeoutSeconds":3600‹.*›`)

@@ -18,7 +18,9 @@ const (
 	open   = true
 )
 
-// decode reads a call's input over the defaults in input, and words a mistake for the model.
+// decode reads a call's input over the defaults in input, a struct, and words a mistake for the model.
+// Unlike package json it wants each name in its exact case, or "Command" could override the "command"
+// that an approver saw.
 func decode[T any](call Call, isOpen bool, input *T) error {
 	if len(bytes.TrimSpace(call.Input)) == 0 {
 		return nil
@@ -26,21 +28,25 @@ func decode[T any](call Call, isOpen bool, input *T) error {
 	if !json.Valid(call.Input) {
 		return errors.New("the input is not valid JSON; send one object")
 	}
-	decoder := json.NewDecoder(bytes.NewReader(call.Input))
-	if !isOpen {
-		decoder.DisallowUnknownFields()
-	}
-	err := decoder.Decode(input)
-	wrong, isWrongType := errors.AsType[*json.UnmarshalTypeError](err)
-	switch {
-	case err == nil:
-		return nil
-	case !isWrongType:
-		return errors.New(strings.TrimPrefix(err.Error(), "json: ") + "; send only the fields in the tool's schema")
-	case wrong.Field == "":
+	var given map[string]json.RawMessage
+	if json.Unmarshal(call.Input, &given) != nil {
 		return errors.New("the input is not an object; send one with the fields in the tool's schema")
 	}
-	return fmt.Errorf("%s: expected %s, not %s", wrong.Field, kindName(wrong.Type.Kind()), wrong.Value)
+	var names []string
+	for field, target := range reflect.ValueOf(input).Elem().Fields() {
+		name := field.Tag.Get("json")
+		names = append(names, name)
+		if value, found := given[name]; found {
+			delete(given, name)
+			if wrong, is := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(value, target.Addr().Interface())); is {
+				return fmt.Errorf("%s: expected %s, not %s", name, kindName(wrong.Type.Kind()), wrong.Value)
+			}
+		}
+	}
+	if !isOpen && len(given) > 0 {
+		return fmt.Errorf("unknown field %q; the fields are %s", sortedKeys(given)[0], strings.Join(names, ", "))
+	}
+	return nil
 }
 
 func kindName(kind reflect.Kind) string {

@@ -26,7 +26,7 @@ func TestOtto(t *testing.T) {
 	r.cancelled("shell", `{"cmd":"echo a; sleep 100"}`, `{"ok":false,‹.*›"errorType":"abort",‹.*›"stdout":"a\n"‹.*›`)
 	for _, field := range []string{
 		`"other":1`, `"cwd":".."`, `"cwd":"out"`, `"outputMode":"head"`, `"envMode":"all"`, `"tailLines":0`, `"tailLines":5001`, `"tailLines":1.5`,
-		`"maxOutputBytes":-1`, `"maxOutputBytes":10000001`, `"timeout":"1"`, `"cmd":""`, `"command":"ls"`,
+		`"maxOutputBytes":-1`, `"maxOutputBytes":10000001`, `"timeout":"1"`, `"cmd":""`, `"command":"ls"`, `"TailLines":1`,
 	} {
 		r.fails("shell", `{"cmd":":",`+field+`}`, `{"ok":false,"error":"‹.+›","errorType":"validation","details":{}}`)
 	}

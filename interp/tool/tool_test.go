@@ -27,7 +27,7 @@ func TestNacreDialect(t *testing.T) {
 	r.cancelled("bash", command("echo a; sleep 100"), "a\nnacre: cancelled\n[exit code 130]")
 	for input, want := range map[string]string{
 		``: "command is required‹.*›", `{`: "the input is not valid JSON‹.*›", `[]`: "the input is not an object‹.*›",
-		`{"cmd":"ls"}`: `unknown field "cmd"‹.*›`, `{"command":1}`: "command: expected a string, not number",
+		`{"cmd":"ls"}`: `unknown field "cmd"; the fields are command, cwd, env, timeout, background`, `{"command":1}`: "command: expected a string, not number",
 		`{"command":":","timeout":-1}`: "timeout is negative‹.*›",
 	} {
 		r.fails("bash", input, want)
