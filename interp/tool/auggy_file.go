@@ -98,7 +98,7 @@ func accessKeys(target *map[Trust]Access) config.Decoder {
 }
 
 func checkToolName(name string) error {
-	if name != auggyExec && name != auggyScript {
+	if !slices.Contains(Auggy.toolNames(), name) {
 		return fmt.Errorf("unknown tool %q: use %s or %s", name, auggyExec, auggyScript)
 	}
 	return nil

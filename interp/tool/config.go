@@ -22,6 +22,21 @@ const (
 	Auggy Dialect = "auggy" // Auggy's shell_exec and run_script
 )
 
+// toolNames lists the tools that the dialect can have.
+func (d Dialect) toolNames() []string {
+	switch d {
+	case Nacre, GJC:
+		return []string{"bash", "job"}
+	case Skill:
+		return []string{"bash"}
+	case Otto:
+		return []string{"shell"}
+	case Auggy:
+		return []string{auggyExec, auggyScript}
+	}
+	return nil
+}
+
 // Trust is how far the party that drives the model is trusted.
 type Trust string
 
@@ -80,7 +95,7 @@ type Config struct {
 	Notify func(Job)
 }
 
-// Access limits one level of trust. Both lists hold names of tools.
+// Access limits one level of trust. Both lists hold names of the dialect's tools.
 type Access struct {
 	// Hidden tools are neither listed nor callable.
 	Hidden []string
@@ -109,11 +124,29 @@ type Restriction struct {
 	Vars map[string][]string
 }
 
-func (c *Config) check() error {
+// checkAccess refuses the name of a tool that the dialect lacks, since the one meant would stay open.
+func (c *Config) checkAccess() error {
+	known := c.Dialect.toolNames()
+	if known == nil {
+		return fmt.Errorf("unknown dialect %q: use nacre, gjc, skill, otto or auggy", c.Dialect)
+	}
 	for _, trust := range append(sortedKeys(c.Access), c.Trust) {
 		if !slices.Contains([]Trust{Creator, Agent, Public}, trust) {
 			return fmt.Errorf("unknown trust level %q: use creator, agent or public", trust)
 		}
+		for _, name := range slices.Concat(c.Access[trust].Hidden, c.Access[trust].NeedApproval) {
+			if !slices.Contains(known, name) {
+				return fmt.Errorf("trust level %s: the dialect %s has no tool %q: name one of %s, or use that tool's dialect",
+					trust, c.Dialect, name, strings.Join(known, ", "))
+			}
+		}
+	}
+	return nil
+}
+
+func (c *Config) check() error {
+	if err := c.checkAccess(); err != nil {
+		return err
 	}
 	for scheme, dir := range c.Schemes {
 		if scheme == "" || scheme == artifactScheme || strings.Trim(scheme, "abcdefghijklmnopqrstuvwxyz0123456789+-.") != "" || !path.IsAbs(dir) {

@@ -114,8 +114,6 @@ func New(shell *interp.Shell, config Config) (*Set, error) {
 		s.tools = ottoTools(s)
 	case Auggy:
 		s.tools = auggyTools(s)
-	default:
-		return nil, fmt.Errorf("unknown dialect %q: use nacre, gjc, skill, otto or auggy", config.Dialect)
 	}
 	s.tools = slices.DeleteFunc(s.tools, func(e entry) bool {
 		access, named := config.Access[config.Trust]

@@ -140,6 +140,8 @@ func TestBadConfig(t *testing.T) {
 		{Dialect: "zsh"}, {Trust: "admin"}, {TailBytes: -1}, {Schemes: map[string]string{"a": "relative"}},
 		{Schemes: map[string]string{"artifact": "/tmp"}}, {Scripts: []tool.Script{{Name: "a"}}},
 		{Restrict: &tool.Restriction{}}, {Restrict: &tool.Restriction{Prefixes: []string{" "}}},
+		{Access: map[tool.Trust]tool.Access{tool.Agent: {Hidden: []string{"shell_exec"}}}},
+		{Access: map[tool.Trust]tool.Access{tool.Creator: {NeedApproval: []string{"Bash"}}}},
 		{Dialect: tool.Otto, Restrict: &tool.Restriction{ReadOnly: true}},
 	} {
 		if _, err := tool.New(shell, config); err == nil {
