@@ -48,6 +48,8 @@ type reference struct {
 	id string
 	// omitted counts the bytes at the output's end that did not fit.
 	omitted int64
+	// isLatest says that it is only the end of a job's output.
+	isLatest bool
 	// failure says why it could not be stored.
 	failure string
 }

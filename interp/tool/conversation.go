@@ -179,10 +179,11 @@ func (v *conversation) tail(j *job) Job {
 	state := v.jobs.describe(j)
 	kept, dropped := j.output()
 	t := newTranscript(layout{tail: v.layout.tail, columns: v.layout.columns})
-	if dropped > 0 {
-		_, _ = io.WriteString(t, "[the first "+formatSize(dropped)+" of the live output is not kept]\n") // cannot fail
+	_, _ = t.Write(kept) // cannot fail
+	e := v.excerpt(t, v.layout.tail)
+	e.whole.isLatest = dropped > 0
+	if state.Output = v.render(e); dropped > 0 {
+		state.Output = joinLines("[the job's first "+formatSize(dropped)+" of output is left out, here and in any reference below]", state.Output)
 	}
-	_, _ = t.Write(kept)
-	state.Output = v.render(v.excerpt(t, v.layout.tail))
 	return state
 }

@@ -180,6 +180,8 @@ func gjcFooter(e excerpt) string {
 		sentences = append(sentences, whole.failure)
 	case whole.omitted > 0:
 		sentences = append(sentences, fmt.Sprintf("Read %s for the first %s (%d bytes omitted)", whole.uri(), formatSize(maxArtifact), whole.omitted))
+	case whole.id != "" && whole.isLatest:
+		sentences = append(sentences, "Read "+whole.uri()+" for the latest output")
 	case whole.id != "":
 		sentences = append(sentences, "Read "+whole.uri()+" for full output")
 	}

@@ -68,6 +68,13 @@ func TestGJCConversation(t *testing.T) {
 	r.fails("job", `{}`, "nothing to do‹.*›")
 }
 
+func TestTailDeclaresWhatItLacks(t *testing.T) {
+	r := plainRig(t, tool.Config{Dialect: tool.GJC, Async: true})
+	r.expect("bash", `{"command":"seq 100000","async":true}`, "Background job bg_1‹.*›")
+	r.expect("job", `{"poll":["bg_1"]}`, "bg_1 completed ‹.*›Read artifact://0 for full output]")
+	r.expect("job", `{"tail":["bg_1"]}`, "bg_1 ‹[^\n]*›\n[the job's first 63.1KB of output is left out‹.*›\n100000\n‹.*›artifact://1 for the latest output]")
+}
+
 func TestGJCFolding(t *testing.T) {
 	notified := make(chan tool.Job, 1)
 	r := newRig(t, tool.Config{Dialect: tool.GJC, Notify: func(j tool.Job) { notified <- j }}, gated())
