@@ -3,12 +3,14 @@ package tool
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"time"
 
 	"github.com/nacre-sh/nacre/internal/control"
 	"github.com/nacre-sh/nacre/interp"
+	"github.com/nacre-sh/nacre/interp/internal/hostprog"
 	"github.com/nacre-sh/nacre/interp/tool/internal/shape"
 	"github.com/nacre-sh/nacre/interp/tool/internal/uri"
 )
@@ -52,6 +54,9 @@ func (v *conversation) request(c *command) (r interp.Request, err error) {
 		r.Terminal = interp.TerminalSize{Rows: 40, Columns: 120}
 	}
 	for name, value := range c.env {
+		if !hostprog.IsIdentifier(name) { // the Shell would say so only once the job had started
+			return r, fmt.Errorf("variable name %q: use letters, digits and underscores, and no digit first", name)
+		}
 		if r.Env[name], err = v.uris.Value(value); err != nil {
 			return r, err
 		}

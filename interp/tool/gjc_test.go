@@ -65,6 +65,7 @@ func TestGJCConversation(t *testing.T) {
 	match(t, "job", string(result.JSON), `‹.*›"errorText":"(no output)\nCommand cancelled"‹.*›`)
 	r.expect("job", `{"list":true}`, "bg_1 completed ‹[^\n]*›\nbg_2 failed ‹[^\n]*›\nbg_3 cancelled ‹[^\n]*›")
 	r.fails("job", `{"poll":["bg_9"]}`, `there is no job "bg_9"‹.*›`)
+	r.fails("bash", `{"command":":","async":true,"env":{"a-b":""}}`, `variable name "a-b"‹.*›`)
 	r.fails("job", `{}`, "nothing to do‹.*›")
 }
 
