@@ -130,7 +130,7 @@ func (d gjcDialect) report(c *command, t *transcript, r interp.Result, clamped s
 	if status != "" {
 		maxOutput, maxNotices = gjcErrorOutput, gjcErrorNotices
 	}
-	t, minimized := d.minimized(c.script, t)
+	t, minimized := d.minimized(c.script, t, true)
 	e := d.excerpt(t, maxOutput)
 	body := gjcBody(e)
 	text := joinLines(cmp.Or(body, "(no output)"), abridge(unseen(r, body), maxNotices), clamped, gjcFooter(e), minimized, status)

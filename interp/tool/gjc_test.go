@@ -135,6 +135,10 @@ func TestGJCMinimizer(t *testing.T) {
 	r.expect("bash", command("grep -c PASS artifact://0"), "300\n")
 	r.expect("bash", command("go test ./... | cat"), unchanged)
 	r.expect("bash", command("go test ./... -huge"), unchanged)
+	const noisy = `printf '\033[1m%s\n' again again again`
+	r.expect("bash", command(noisy), "again (×3)\n[raw output: artifact://3]")
+	r.expect("bash", command(noisy+" | cat"), strings.Repeat("\x1b[1magain\n", 3))
+	plainRig(t, tool.Config{}).expect("bash", command(noisy), strings.Repeat("\x1b[1magain\n", 3)+"[exit code 0]")
 	newRig(t, tool.Config{Dialect: tool.GJC, NoMinimizer: true}, sandbox).expect("bash", command("go test ./..."), unchanged)
 }
 

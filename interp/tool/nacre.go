@@ -96,7 +96,7 @@ func (d nacreDialect) bash(ctx context.Context, call Call) Result {
 }
 
 func (d nacreDialect) report(c *command, t *transcript, r interp.Result) Result {
-	t, minimized := d.minimized(c.script, t)
+	t, minimized := d.minimized(c.script, t, false) // a file must be shown as it is
 	e := d.excerpt(t, math.MaxInt)
 	text := joinLines(renderNacre(e), minimized)
 	text = joinLines(text, unseen(r, text), d.explainStop(c, r))

@@ -89,13 +89,16 @@ func (s *Set) excerpt(t *transcript, limit int) excerpt {
 }
 
 // minimized returns the shorter transcript of a command that the minimizer knows, with a line that
-// says so. For any other it returns t.
-func (s *Set) minimized(script string, t *transcript) (_ *transcript, footer string) {
+// says so, and else t. With tidy, any simple command also loses its ANSI codes and repeated lines.
+func (s *Set) minimized(script string, t *transcript, tidy bool) (_ *transcript, footer string) {
 	words := simpleCommand(script)
 	if s.config.NoMinimizer || t.size > maxMinimized || len(words) == 0 {
 		return t, ""
 	}
 	text, changed := minimize.Minimize(words, t.raw)
+	if !changed && tidy {
+		text, changed = minimize.Tidy(t.raw)
+	}
 	if !changed {
 		return t, ""
 	}

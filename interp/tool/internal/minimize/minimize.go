@@ -6,8 +6,10 @@
 package minimize
 
 import (
+	"bytes"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // A filter knows the output of one program.
@@ -39,6 +41,22 @@ func Minimize(words []string, output []byte) (text []byte, changed bool) {
 		return output, false
 	}
 	text = fold(lines)
+	if len(text) >= len(output) {
+		return output, false
+	}
+	return text, true
+}
+
+// Tidy strips the ANSI codes from any command's output, and folds its repeated lines. If the output
+// is not text, or has neither, it returns output itself and false.
+func Tidy(output []byte) (text []byte, changed bool) {
+	if !utf8.Valid(output) || bytes.IndexByte(output, 0) >= 0 {
+		return output, false
+	}
+	plain, isEnded := strings.CutSuffix(escape().ReplaceAllLiteralString(string(output), ""), "\n")
+	if text = fold(strings.Split(plain, "\n")); !isEnded {
+		text = text[:len(text)-1]
+	}
 	if len(text) >= len(output) {
 		return output, false
 	}

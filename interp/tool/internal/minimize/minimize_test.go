@@ -169,3 +169,15 @@ func TestLines(t *testing.T) {
 		}
 	}
 }
+
+func TestTidy(t *testing.T) {
+	const again = "again\nagain\nagain\n"
+	for output, want := range map[string]string{
+		"\x1b[31mred\x1b[0m": "red", again: "again (×3)\n",
+		"": "", "a\r\nb\r\n": "a\r\nb\r\n", again + "\xff": again + "\xff", again + "\x00": again + "\x00",
+	} {
+		if got, changed := Tidy([]byte(output)); string(got) != want || changed != (want != output) {
+			t.Errorf("%q: got %q, %v, want %q", output, got, changed, want)
+		}
+	}
+}
