@@ -184,6 +184,12 @@ func TestReadOnlyForm(t *testing.T) {
 	r.fails("bash", `{"command":"ls","pty":true}`, "‹.*›leave pty out")
 	r.fails("bash", `{"command":"ls","env":{"A":"b"}}`, "this tool may not set A‹.*›")
 	r.fails("bash", command("ls local://a/"), "‹.*›No such file‹.*›")
+
+	r = plainRig(t, tool.Config{Dialect: tool.GJC, Restrict: &tool.Restriction{ReadOnly: true, Prefixes: []string{"find", "sort", "sed", "git log"}}})
+	r.expect("bash", command("find sub -type f"), "sub/f\n")
+	for _, script := range []string{"find sub -delete", "find sub -exec ls ';'", "sort -uo f", "sort --out=f", "sed -ni p f", "git log --output=f"} {
+		r.fails("bash", command(script), "this tool is read-only‹.*›")
+	}
 }
 
 func TestWorkflowForm(t *testing.T) {

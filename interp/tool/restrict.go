@@ -71,6 +71,11 @@ var activeFlags = []struct {
 	{command: "rg", letters: "z", long: []string{"--pre", "--search-zip", "--hostname-bin"}, takesValue: "ABCEMTdefgjmrt"},
 	{command: "tree", letters: "oR"},
 	{command: "file", letters: "CzZ", long: []string{"--compile", "--uncompress", "--uncompress-noreport"}, takesValue: "eFfmP", abbreviates: true},
+	// An operator's own list may have these.
+	{command: "find", long: strings.Fields("-delete -exec -execdir -ok -okdir -fls -fprint -fprint0 -fprintf")},
+	{command: "sort", letters: "o", long: []string{"--output", "--compress-program"}, takesValue: "kStT", abbreviates: true},
+	{command: "sed", letters: "i", long: []string{"--in-place"}, takesValue: "efl", abbreviates: true},
+	{command: "git", long: []string{"--output", "--ext-diff", "--open-files-in-pager"}},
 }
 
 // activeFlag returns the first argument that is such a flag. It looks past "--", which may be a value.
