@@ -44,18 +44,24 @@ func (s *Set) describeFiles() string {
 		return sentences[0] + " This tool only reads."
 	}
 	for _, m := range s.inside.Mounts {
+		name := m.Path
+		if name == s.workspace() {
+			name = "it"
+		}
 		switch profile := s.inside.Policy.Profile; {
 		case profile == policy.Write && !m.ReadOnly:
-			sentences = append(sentences, "Writes to "+m.Path+" are real.")
+			sentences = append(sentences, "Writes to "+name+" are real.")
 		case profile == policy.Overlay && !m.ReadOnly:
-			sentences = append(sentences, "Writes to "+m.Path+" are kept in an overlay, for the user to review.")
+			sentences = append(sentences, "Writes to "+name+" go to an overlay: later commands see them, but the real files do not change.")
 		default:
-			sentences = append(sentences, m.Path+" is read-only.")
+			sentences = append(sentences, "Writes to "+name+" fail, since it is read-only.")
 		}
 	}
-	sentences = append(sentences, "/tmp and $HOME are private scratch space.")
+	sentences = append(sentences, "/tmp and $HOME are private and writable.")
 	if len(s.inside.Policy.Host) == 0 {
 		sentences = append(sentences, "The machine's other files are out of reach.")
+	} else if s.inside.Policy.Profile == policy.Overlay {
+		sentences = append(sentences, "Once the overlay has a change, programs of the host are refused.")
 	}
 	return strings.Join(sentences, " ")
 }
@@ -102,10 +108,25 @@ func (s *Set) describeHost() string {
 		}
 		programs = append(programs, text)
 	}
-	if len(programs) == 0 {
-		return "No other program exists here, so no python, node or compiler, and there is no network. The built-in git only reads."
+	git := " The built-in git only reads."
+	switch {
+	case len(programs) == 0:
+		return "No other program exists here, so no python, node or compiler, and there is no network." + git
+	case s.hasRule("git"):
+		git = ""
 	}
-	return "Programs of the host: " + strings.Join(programs, ", ") + "."
+	text := "Programs of the host: " + strings.Join(programs, ", ") + "."
+	if !s.hasRule(policy.AnyProgram) {
+		text += " No others run."
+	}
+	if !s.hasNetwork() {
+		text += " The policy does not grant the network."
+	}
+	return text + git
+}
+
+func (s *Set) hasRule(program string) bool {
+	return slices.ContainsFunc(s.inside.Policy.Host, func(r policy.HostRule) bool { return r.Program == program })
 }
 
 const afreshAdvice = "Each call starts a new shell: files last, variables and the directory do not."

@@ -77,12 +77,17 @@ func TestDescriptionsFollowThePolicy(t *testing.T) {
 	}{
 		{
 			fields: "command cwd env timeout", annotations: tool.Annotations{ReadOnly: true}, hasNot: []string{"async"},
-			has: []string{"/workspace is read-only", "out of reach", " grep ", "no network", "artifact://", "cwd", "2>&1", "head"},
+			has: []string{"/workspace. Writes to it fail", "out of reach", " grep ", "no network", "artifact://", "cwd", "2>&1", "head"},
 		},
 		{
 			config: tool.Config{Async: true, NoArtifacts: true}, policy: policy.Policy{Profile: policy.Write, Host: host, Deny: []string{"git push"}},
 			fields: "command cwd env timeout pty async", annotations: tool.Annotations{Destructive: true, OpenWorld: true},
 			has: []string{"go (only test; with the network)", "async", "do not sleep", "Refused: git push"}, hasNot: []string{"artifact", "out of reach"},
+		},
+		{
+			policy: policy.Policy{Profile: policy.Overlay, Host: []policy.HostRule{{Program: "go"}}},
+			fields: "command cwd env timeout pty", annotations: tool.Annotations{Destructive: true, OpenWorld: true},
+			has: []string{"real files do not change", "host are refused", "No others run", "not grant the network", "git only reads"},
 		},
 		{
 			config: tool.Config{Restrict: &tool.Restriction{ReadOnly: true}}, policy: policy.Policy{Profile: policy.Write, Host: host},
