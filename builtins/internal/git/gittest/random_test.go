@@ -9,7 +9,7 @@ import (
 
 // tables hold the scripts that are compared on random histories, one a line. Every such history has
 // the branches main and side, the tags v1 and light, a stash, a remote, and the file src/keep.c.
-var tables = []string{treeScripts}
+var tables = []string{treeScripts, historyScripts}
 
 func TestRandomHistories(t *testing.T) {
 	for seed := range uint64(2) {
@@ -32,7 +32,7 @@ type author struct {
 
 func randomHistory(seed uint64) string {
 	a := author{Rand: rand.New(rand.NewPCG(seed, 1))}
-	a.run(`pick() { local IFS=$'\n' all; all=($(git -c core.quotepath=off ls-files | grep -v 'keep\|ignore\|link')); f=${all[$1 % ${#all[@]}]}; [ -f "$f" ]; }`)
+	a.run(`pick() { local IFS=$'\n' all; all=($(git -c core.quotepath=off ls-files | grep -v 'keep\|ignore\|link')); f=${all[$1 %% ${#all[@]}]}; [ -f "$f" ]; }`)
 	a.run(`mkdir -p src/deep docs; printf '*.log\nbuild/\n' >.gitignore; printf '*.tmp\n!wanted.log\n' >src/.gitignore`)
 	a.run("printf '%s' >src/keep.c", a.text(40))
 	for range 8 {
