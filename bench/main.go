@@ -26,7 +26,7 @@ type options struct {
 
 func main() {
 	var o options
-	flag.StringVar(&o.groups, "group", "calls,bulk,loops,host,scale", "the groups of workloads to run, with commas between")
+	flag.StringVar(&o.groups, "group", "calls,bulk,loops,git,host,scale", "the groups of workloads to run, with commas between")
 	flag.StringVar(&o.only, "only", "", "run only the workload of this name")
 	flag.StringVar(&o.tree, "tree", "", "keep the input in this directory, and reuse it (default: a temporary one)")
 	flag.StringVar(&o.cpuProfile, "cpuprofile", "", "write a profile of the host process to this file")

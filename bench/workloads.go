@@ -29,7 +29,7 @@ var groupDirs = map[string]string{"calls": "src/net", "bulk": ".", "loops": "src
 type table func(ctx context.Context, w io.Writer, engine *interp.Engine, tree string, budget time.Duration) (bool, error)
 
 // ownTables are the groups that are not in workloads.json.
-var ownTables = map[string]table{"host": measureHost, "scale": measureScale}
+var ownTables = map[string]table{"git": measureGit, "host": measureHost, "scale": measureScale}
 
 // selectTables returns the named groups; if only is set, with just the workload of that name.
 func selectTables(names []string, only string) (tables []table, err error) {

@@ -25,6 +25,8 @@ type Side struct {
 	data   []byte
 	loaded bool
 	hash   repo.ID // of data, where ID is zero
+	// resized counts as changed unread, and hashShown puts hash into --raw.
+	resized, hashShown bool
 }
 
 // Given returns a side whose contents are not in the repository.
@@ -65,6 +67,8 @@ type Differ struct {
 	Shallow, WithTrees bool
 	// UntrackedSubmodules counts untracked files in a submodule as a change, as status does.
 	UntrackedSubmodules bool
+	// BySize takes a file of another size as changed without reading it, as status does.
+	BySize bool
 	// Found says that Write has met a change, and Faulty that --check has met a fault.
 	Found, Faulty bool
 
@@ -98,7 +102,7 @@ func (d *Differ) Add(list []Change, before, after Side) []Change {
 	switch {
 	case d.ignoreSubmodules == "all" && (before.Mode == repo.ModeSubmodule || after.Mode == repo.ModeSubmodule):
 		return list
-	case before.Mode == after.Mode && (before.Mode == 0 || !after.Modified && !after.Untracked && d.id(&c.Old) == d.id(&c.New)):
+	case before.Mode == after.Mode && (before.Mode == 0 || !after.resized && !after.Modified && !after.Untracked && d.id(&c.Old) == d.id(&c.New)):
 		if c.Status = unchanged; d.Detect != CopiesHarder || before.Mode == 0 {
 			return list
 		}

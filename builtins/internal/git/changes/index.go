@@ -118,7 +118,8 @@ func (d *Differ) diskSide(e *repo.Entry) Side {
 	if mode == repo.ModeSubmodule {
 		d.examineSubmodule(&s, e)
 	}
-	if mode == e.Mode && !e.IntentToAdd && e.Stage == 0 && d.id(&s) == e.ID {
+	s.resized = d.BySize && mode != repo.ModeSubmodule && d.r.Resized(e)
+	if mode == e.Mode && !s.resized && !e.IntentToAdd && e.Stage == 0 && d.id(&s) == e.ID {
 		s.ID = e.ID
 	}
 	return s

@@ -244,8 +244,10 @@ func (o *Options) settle(r *repo.Repo) {
 	if name := config.String("diff.algorithm"); !o.hasAlgorithm && (name == "" || o.setAlgorithm(name) != nil) {
 		o.lines.Algorithm = diff.Git
 	}
-	if !o.hasPrefix && config.Bool("diff.noprefix", false) {
-		o.prefixes = [2]string{}
+	if !o.hasPrefix {
+		if o.prefixes = [2]string{"a/", "b/"}; config.Bool("diff.noprefix", false) {
+			o.prefixes = [2]string{}
+		}
 	}
 	if o.reverse {
 		o.prefixes = [2]string{o.prefixes[1], o.prefixes[0]}

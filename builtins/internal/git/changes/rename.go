@@ -119,11 +119,13 @@ func sameName(a, b *candidate) int {
 func (d *Differ) matchEqual(sources, targets []*candidate) {
 	byID := map[repo.ID][]*candidate{}
 	for _, s := range sources {
+		s.side.hashShown = true
 		byID[d.id(s.side)] = append(byID[d.id(s.side)], s)
 	}
 	for _, t := range targets {
 		var best *candidate
 		bestRank := -1
+		t.side.hashShown = true
 		for _, s := range byID[d.id(t.side)] {
 			if !s.side.Mode.SameKind(t.side.Mode) || s.uses > 0 && d.Detect == Renames {
 				continue

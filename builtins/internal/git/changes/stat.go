@@ -177,7 +177,7 @@ func (d *Differ) appendHistogram(b []byte, counts []Count) []byte {
 		b = append(b, " "+Fit(d.title(n), names)+" | "...)
 		switch {
 		case n.unmerged:
-			b = append(b, "Unmerged\n"...)
+			b = append(b, "Unmerged"...) // git 2.39 ends no line here
 		case n.Binary && n.Added+n.Deleted == 0:
 			b = fmt.Appendf(b, "%*s\n", numbers, "Bin")
 		case n.Binary:

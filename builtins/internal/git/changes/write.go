@@ -74,9 +74,17 @@ func (d *Differ) appendField(b []byte, text string, separator byte) []byte {
 
 func (d *Differ) rawID(id repo.ID) string { return d.r.Abbrev(id, cmp.Or(d.rawAbbrev, d.Abbrev)) }
 
+// shownID is zero for a file of the work tree, unless the search for renames has hashed it.
+func (s *Side) shownID() repo.ID {
+	if s.hashShown {
+		return cmp.Or(s.ID, s.hash)
+	}
+	return s.ID
+}
+
 func (d *Differ) appendRaw(b []byte, c Change) []byte {
 	if d.Format&Raw != 0 {
-		b = fmt.Appendf(b, ":%s %s %s %s ", c.Old.Mode, c.New.Mode, d.rawID(c.Old.ID), d.rawID(c.New.ID))
+		b = fmt.Appendf(b, ":%s %s %s %s ", c.Old.Mode, c.New.Mode, d.rawID(c.Old.shownID()), d.rawID(c.New.shownID()))
 	}
 	switch {
 	case d.Format&NameOnly != 0:

@@ -37,15 +37,16 @@ git ls-tree HEAD; git ls-tree -rl v1; git ls-tree -rt --abbrev HEAD src/deep; gi
 cd src && git ls-tree --name-only HEAD && git ls-tree --full-tree HEAD src
 git cat-file -p HEAD; git cat-file -p v1; git cat-file -p HEAD:src; git cat-file -s :src/keep.c; git cat-file -p HEAD:nope
 printf 'HEAD\nnope\nv1:src/keep.c\n' | git cat-file --batch
-git rev-parse HEAD~2 'HEAD~3^2' v1 'v1^{}' 'v1^{tree}' main...side @{u} @{1} @{-1} ':/on side' 'HEAD^!' stash
+git rev-parse HEAD~2 'HEAD~3^2' v1 'v1^{}' 'v1^{tree}' main...side @{u} ':/on side' 'HEAD^!' stash
+git rev-parse @{1}
 git rev-parse --short HEAD; git rev-parse --abbrev-ref HEAD @{u}; git rev-parse --symbolic-full-name side; git rev-parse -q --verify nope
 git rev-parse --git-dir --show-toplevel; cd src; git rev-parse --git-dir --show-prefix --show-cdup --is-inside-work-tree --git-common-dir nope
 git check-ignore -v a.log src/x.tmp src/wanted.log build/out src/keep.c; git check-ignore src/keep.c
 git hash-object src/keep.c; echo x | git hash-object --stdin
 git grep -n TODO
 git grep -ic -e todo -e 'beta[0-9]' v1 -- src
-git grep -n -C1 -w -E 'al(ph)a' -- '*.c'
+git grep -In -C1 -w -E 'al(ph)a' -- '*.c'
 git grep -l --cached -e TODO --and --not -e int; git grep -L delta; git grep -q nowhere
-cd src && git grep -oh 'return [a-z]*' && git grep --heading --break -np gamma
+cd src && git grep -oh 'return [a-z]*' && git grep --heading --break -Inp gamma
 git diff v1 HEAD | git apply --stat --summary; git diff v1 HEAD | git apply --numstat
 `

@@ -43,6 +43,7 @@ func (c *grep) search(name, path string, data []byte) {
 		c.field(name, '\n')
 	case binary:
 		out.WriteString("Binary file " + name + " matches\n")
+		c.printed = true
 	default:
 		c.printHits(&f)
 	}

@@ -92,16 +92,18 @@ func (x *Index) parse(data []byte) error {
 		return errIndexCorrupt
 	}
 	x.Entries = make([]Entry, count)
-	previous := new(Entry)
+	previous, sorted := new(Entry), true
 	for i := range x.Entries {
 		e := &x.Entries[i]
 		e.parse(&in, version, previous.Path)
-		if in.failed || e.Path <= previous.Path && (e.Path != previous.Path || e.Stage <= previous.Stage) {
-			return errIndexCorrupt
-		}
+		sorted = sorted && (e.Path > previous.Path || e.Path == previous.Path && e.Stage > previous.Stage)
 		previous = e
 	}
-	return x.parseExtensions(&in)
+	err := x.parseExtensions(&in)
+	if err == nil && (in.failed || !sorted) {
+		return errIndexCorrupt
+	}
+	return err
 }
 
 func (e *Entry) parse(in *cursor, version uint32, previous string) {

@@ -289,6 +289,9 @@ func (r *Repo) fromReflog(base, selector string) (ID, bool) {
 	log := r.Reflog(refs[0].Name)
 	if len(log) == 0 {
 		if log = r.Reflog(refs[0].Target); len(log) == 0 {
+			if _, kept := r.GitFile("logs/" + refs[0].Name); kept {
+				Dief("log for %s is empty", refs[0].Name)
+			}
 			return ID{}, false
 		}
 	}

@@ -84,6 +84,12 @@ func (r *Repo) Examine(e *Entry) (mode Mode, unchanged bool) {
 		(stat.Ctime == e.ctime || !r.Config.Bool("core.trustctime", true))
 }
 
+// Resized reports whether an entry's file has another size than the index recorded.
+func (r *Repo) Resized(e *Entry) bool {
+	l, i := r.locateFile(e.Path)
+	return i >= 0 && e.size != 0 && uint32(l.entries[i].Stat.Size) != e.size
+}
+
 // ReadRaw returns the contents of a file of the work tree, or a link's target.
 func (r *Repo) ReadRaw(path string, mode Mode) ([]byte, error) {
 	if mode == ModeSymlink {
@@ -133,7 +139,8 @@ type Search struct {
 	Ignores func(path string, isDir bool) bool
 	// Ignored asks for the ignored files too, and Matching for just those that a rule names.
 	Ignored, Matching bool
-	// Collapse lists a directory without tracked files as one, and Empty does so even if it has no others.
+	// Collapse lists a directory without tracked files as one, and Empty does so even if it has no
+	// others, or only ignored ones, which are then listed too.
 	Collapse, Empty bool
 }
 
@@ -206,7 +213,9 @@ func (r *Repo) searchSubdir(s *Search, path string, found *Others) {
 	case len(inside.Untracked) > 0 || s.Empty && whole && len(inside.Ignored) == 0:
 		found.add(s, dir, ignored)
 	case len(inside.Ignored) > 0 && !s.Matching:
-		inside.Ignored = []string{dir}
+		if found.add(s, dir, true); !s.Empty || ignored {
+			return
+		}
 	}
 	found.Ignored = append(found.Ignored, inside.Ignored...)
 }

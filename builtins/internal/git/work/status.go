@@ -111,7 +111,7 @@ func (c *status) configure(config *repo.Config) {
 func (c *status) collect(paths repo.Pathspec) {
 	c.head = c.r.Head()
 	d := changes.New(c.r, c.options, paths)
-	d.UntrackedSubmodules = c.untrackedMode != "no"
+	d.BySize, d.UntrackedSubmodules = true, c.untrackedMode != "no"
 	for _, change := range d.FindRenames(d.Staged(headTree(c.r))) {
 		if change.Status == changes.Unmerged {
 			c.conflicts = append(c.conflicts, change.New.Path)
