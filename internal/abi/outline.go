@@ -2,9 +2,9 @@ package abi
 
 import "github.com/nacre-sh/nacre/internal/wire"
 
-// OutlineProgram, as the Program of a run's first process, makes the shell read the script in its
-// payload, run none of it, and hand its encoded [Outline] to SaveState. Even parsing is a guest's
-// work, since a script can overflow a parser's stack.
+// OutlineProgram is the Program of a run whose shell is to read the script in its payload, run none
+// of it, and hand its encoded [Outline] to SaveState. Even parsing is a guest's work,
+// since a script can overflow a parser's stack.
 const OutlineProgram = "outline"
 
 // Outline is what can be told of a script without running it.
