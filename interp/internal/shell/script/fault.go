@@ -39,6 +39,9 @@ func (s *Source) describe(err error, shown string) *Fault {
 		}
 		return incomplete(s.lineAt(at), message)
 	}
+	if _, depth, tooDeep := strings.Cut(err.Error(), "nesting is deeper than "); tooDeep {
+		return &Fault{Line: s.lineAt(at), Messages: []string{"nesting limit: the text nests deeper than " + depth + "; flatten it"}}
+	}
 	start := unexpectedToken(shown, err)
 	if start >= len(shown) && syntax.IsIncomplete(err) && !strings.Contains(err.Error(), "a word") {
 		return incomplete(s.lineAt(len(s.Text))+s.unterminated(), "syntax error: unexpected end of file")
