@@ -74,7 +74,7 @@ func (c *blame) Run(g *cli.Git) error {
 	final := c.start(g, revisions, r.FromCwd(name))
 	c.path, c.lines = final.path, diff.Split(c.text)
 	file := lines.NewFile(r, final.path, c.lines)
-	if c.ranges == nil {
+	if file.Singular = true; c.ranges == nil {
 		c.ranges = []string{""}
 	}
 	var ranges []diff.Range

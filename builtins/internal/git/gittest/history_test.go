@@ -78,6 +78,7 @@ git notes add -m 'a note'; git commit -q --allow-empty --allow-empty-message -m 
 git -c i18n.commitEncoding=ISO-8859-1 commit -q --allow-empty -m $'caf\xe9'
 git worktree add -q --detach ../other; git -C ../other commit -q --allow-empty -m elsewhere; git checkout -q --detach`).compare(`
 git log --all; git log --pretty=raw; git shortlog -e HEAD; git blame .mailmap; git branch -v; git worktree list --porcelain
+git blame -L2 .mailmap; git log -L2:.mailmap
 git log --format='%s|%N|%e|%(trailers)|%(trailers:key=Fixes,unfold,valueonly)' --date='format:%Z' --author=Proper`)
 }
 

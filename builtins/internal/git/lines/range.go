@@ -14,6 +14,9 @@ import (
 
 // File is the text in which ranges are looked for.
 type File struct {
+	// Singular words an error with "1 line", as blame does and log does not.
+	Singular bool
+
 	path string
 	text diff.Text
 	// heading tells the lines that start a function.
@@ -75,7 +78,7 @@ func (f *File) Find(spec string) diff.Range {
 		first, last = last, first
 	}
 	switch total := f.text.Len(); {
-	case total == 1 && first > 1:
+	case f.Singular && total == 1 && first > 1:
 		repo.Dief("file %s has only 1 line", f.path)
 	case first > total || total == 0 && last > 0:
 		repo.Dief("file %s has only %d lines", f.path, total)
