@@ -21,13 +21,17 @@ func runWith(t *testing.T, shell *interp.Shell, script string, options control.O
 func TestRunsApartShareOnlyFiles(t *testing.T) {
 	shell := openShell(t, interp.ShellConfig{})
 	runScript(t, shell, "x=kept; cd /tmp")
-	for start, want := range map[control.Start]string{control.FromCopy: "kept /tmp\n", control.Afresh: " /home/agent\n"} {
-		r := runWith(t, shell, `echo "$x $PWD"; x=lost; cd /; echo a >>/tmp/f & wait`, control.Options{Start: start})
+	copied := control.Of[interp.Request, interp.Result](shell).CopyState()
+	runScript(t, shell, "x=later")
+	for want, options := range map[string]control.Options{
+		"kept /tmp\n": {Start: control.FromCopy, Copy: copied}, " /home/agent\n": {Start: control.Afresh},
+	} {
+		r := runWith(t, shell, `echo "$x $PWD"; x=lost; cd /; echo a >>/tmp/f & wait`, options)
 		if string(r.Stdout) != want {
-			t.Errorf("start %d: got %q, want %q", start, r.Stdout, want)
+			t.Errorf("start %d: got %q, want %q", options.Start, r.Stdout, want)
 		}
 	}
-	expectOutput(t, shell, `echo "$x $PWD"; cat f`, "kept /tmp\na\na\n")
+	expectOutput(t, shell, `echo "$x $PWD"; cat f`, "later /tmp\na\na\n")
 }
 
 func TestFoldedRunGivesUpItsTurn(t *testing.T) {

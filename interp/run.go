@@ -139,9 +139,9 @@ func (s *Shell) execute(ctx context.Context, request *Request, env []string, lau
 	p := &s.config.Policy
 	run := abi.Run{
 		Script: script, Dir: request.Dir, Env: env,
-		File: request.FromFile, Interactive: s.config.Interactive,
+		File: request.FromFile, Interactive: s.config.Interactive, State: turn.Copy,
 	}
-	if turn.Start != control.Afresh {
+	if turn.Start == control.InTurn {
 		run.State = s.state.get()
 	}
 	timeout := granted(request.Timeout, p.Limits.Time, s.limits.Time)

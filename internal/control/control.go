@@ -16,13 +16,15 @@ type Start uint8
 // and under its limits, and its variables and directory end with it.
 const (
 	InTurn   Start = iota // the Shell's state, as with Shell.Run
-	FromCopy              // a copy of that state, as the last run left it
+	FromCopy              // Options.Copy
 	Afresh                // the state of a new Shell
 )
 
 // Options add to an interp.Request.
 type Options struct {
 	Start Start
+	// Copy comes from Shell.CopyState. The caller takes it, so that no later run can get in between.
+	Copy []byte
 	// Fold, when it is closed, makes a run give up its turn and go on like one from a copy. It takes
 	// along the open descriptors, and the right to wait for the background jobs of earlier runs.
 	Fold <-chan struct{}
@@ -50,6 +52,8 @@ type Facts struct {
 type Shell[Request, Result any] struct {
 	Facts
 	Run func(context.Context, Request, Options) (Result, error)
+	// CopyState returns the variables, functions and directory as the last run left them.
+	CopyState func() []byte
 }
 
 var provider any

@@ -81,7 +81,7 @@ func (v *conversation) start(ctx context.Context, call Call, c *command) (Result
 	defer progress.stop()
 	var started *Job
 	if c.background {
-		options.Start = control.FromCopy
+		options.Start, options.Copy = control.FromCopy, v.inside.CopyState()
 		progress.stop()
 		if started, err = v.jobs.add(j); err != nil {
 			cancel()

@@ -129,6 +129,15 @@ func TestTrustAndApproval(t *testing.T) {
 	r.fails("bash", command("echo b"), "the call was not approved‹.*›")
 }
 
+func TestJobIgnoresLaterCalls(t *testing.T) {
+	r := plainRig(t, tool.Config{})
+	// The function makes the accident guard parse the long script, which delays its start.
+	slow := strings.Repeat("f() { : | :; }\n", 2000)
+	r.expect("bash", strings.Replace(command(slow+"pwd"), "{", `{"background":true,`, 1), "Running‹.*›")
+	r.expect("bash", command("cd sub"), "[exit code 0]")
+	r.expect("job", `{"poll":["bg_1"]}`, "bg_1 completed ‹[^\n]*›\n/workspace\n[exit code 0]")
+}
+
 func TestCloseEndsJobs(t *testing.T) {
 	r := plainRig(t, tool.Config{})
 	r.expect("bash", `{"command":"sleep 1000","background":true}`, "Running‹.*›")
