@@ -26,7 +26,8 @@ func TestGJCFields(t *testing.T) {
 	r.fails("bash", `{}`, "command is required‹.*›")
 	result = r.expect("bash", `{"command":"echo a","timeout":9999}`, "a\nTimeout clamped to 3600 seconds (9999 requested).")
 	match(t, "JSON", string(result.JSON), `‹.*›"timeoutSeconds":3600‹.*›`)
-	r.fails("bash", `{"command":"echo a; sleep 100","timeout":0}`, "a\nTimeout clamped to 1 seconds (0 requested).\nCommand timed out after 1 seconds")
+	r.timesOut("bash", `{"command":"echo a; sleep 100","timeout":0}`,
+		"a\nTimeout clamped to 1 seconds (0 requested).\nCommand timed out after 1 seconds", "a\n", "(no output)\n")
 	r.fails("bash", command("echo a; exit 3"), "a\nCommand exited with code 3")
 	r.cancelled("bash", command("echo a; sleep 100"), "a\nCommand cancelled")
 }

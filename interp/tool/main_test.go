@@ -97,6 +97,16 @@ func (r rig) cancelled(name, input, want string) {
 	match(r.t, input, r.do(ctx, tool.Call{Name: name, Input: []byte(input), Progress: func(string) { cancel() }}).Text, want)
 }
 
+// timesOut is fails for a command that prints a line "a" and then hangs. A busy machine may stop it
+// sooner, so in want the text ifPrinted gives way to otherwise if no output came.
+func (r rig) timesOut(name, input, want, ifPrinted, otherwise string) {
+	r.t.Helper()
+	result := r.do(r.t.Context(), tool.Call{Name: name, Input: []byte(input), Progress: func(string) { otherwise = ifPrinted }})
+	if match(r.t, input, result.Text, strings.Replace(want, ifPrinted, otherwise, 1)); !result.IsError {
+		r.t.Errorf("%s: not an error", input)
+	}
+}
+
 func match(t *testing.T, subject, got, want string) {
 	t.Helper()
 	pattern := ""

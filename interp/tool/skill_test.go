@@ -15,8 +15,8 @@ func TestSkill(t *testing.T) {
 	r.expect("bash", command("x=1; cd sub; echo '<a>' >/tmp/f"), `{"success":true,"output":"","exitCode":0}`)
 	r.expect("bash", command("echo $x $PWD; cat /tmp/f"), `{"success":true,"output":"/workspace\n<a>\n","exitCode":0}`)
 	r.fails("bash", `{"command":"cat f; echo e >&2; exit 3","cwd":"sub"}`, `{"success":false,"output":"in sub\n","error":"e\n","exitCode":3}`)
-	r.fails("bash", `{"command":"echo a; sleep 100","timeout":1000}`,
-		`{"success":false,"output":"a\n","error":"Command killed due to timeout (1000ms)","exitCode":124}`)
+	r.timesOut("bash", `{"command":"echo a; sleep 100","timeout":200}`,
+		`{"success":false,"output":"a\n","error":"Command killed due to timeout (200ms)","exitCode":124}`, `"a\n"`, `""`)
 	for _, input := range []string{``, `{`, `{"command":2}`, `{"command":":","timeout":-1}`, `{"command":":","cwd":"none"}`} {
 		r.fails("bash", input, `{"success":false,"output":"","error":"Invalid arguments: ‹.*›","exitCode":1}`)
 	}
