@@ -34,9 +34,10 @@ func newToolCommand(std streams) *cobra.Command {
 the variable SKILL_ARGS. Its result is one line of JSON. If it starts a background job, a second
 line follows when that ends. Nothing but the workspace outlasts the call, so no artifact is kept.
 
-The exit code is 1 if the tool counts the call as failed, 125 if it could not be made, and else 0.`,
+The exit code is 1 if the tool counts the call as failed, 125 if it could not be made, and else 0.
+The dialect skill reports both as a result, with the exit code 1.`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return c.run(cmd.Context()) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return c.asAnswer(c.run(cmd.Context())) },
 	}
 	c.flags.declare(cmd)
 	cmd.Flags().StringVar(&c.name, "name", "", "the `TOOL` to call (default: the dialect's first)")
@@ -45,6 +46,19 @@ The exit code is 1 if the tool counts the call as failed, 125 if it could not be
 }
 
 func (c *toolCommand) isSkill() bool { return tool.Dialect(c.flags.dialect) == tool.Skill }
+
+// asAnswer words nacre's own failure as skill's harness expects any: one line, and the exit code 1.
+func (c *toolCommand) asAnswer(err error) error {
+	if _, isCode := errors.AsType[exitCode](err); err == nil || isCode || !c.isSkill() || c.describe {
+		return err
+	}
+	return cmp.Or(printLine(c.std.out, struct {
+		Success  bool   `json:"success"`
+		Output   string `json:"output"`
+		Error    string `json:"error"`
+		ExitCode int    `json:"exitCode"`
+	}{Error: "nacre: " + err.Error(), ExitCode: exitFailed}), error(exitCode(1)))
+}
 
 func (c *toolCommand) run(ctx context.Context) error {
 	if c.isSkill() {

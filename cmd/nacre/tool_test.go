@@ -32,6 +32,7 @@ func TestToolCommand(t *testing.T) {
 
 		{args: "--dialect skill", input: `{"command":"ls *.yaml"}`, stdout: `\{"success":true,"output":"auggy.yaml\\n","exitCode":0\}\n`},
 		{args: "--dialect skill", input: `{"command":"exit 7"}`, stdout: `\{"success":false,"output":"","exitCode":7\}\n`, code: 1},
+		{args: "--dialect skill --policy none", stdout: `\{"success":false,"output":"","error":"nacre: policy none: .*","exitCode":125\}\n`, code: 1},
 		{args: "--dialect otto", input: `{"cmd":"true"}`, stdout: `\{"ok":true,.*\n`},
 		{
 			args: "--dialect gjc --artifact-head-bytes 1 --artifact-tail-bytes 2", input: `{"command":"seq 9999"}`,
