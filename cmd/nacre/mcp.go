@@ -11,6 +11,9 @@ import (
 	"github.com/nacre-sh/nacre/interp/tool"
 )
 
+// jobProcesses makes room for the 100 jobs that may run, each a shell and a command.
+const jobProcesses = 200
+
 func newMCPCommand(std streams) *cobra.Command {
 	var flags toolFlags
 	cmd := &cobra.Command{
@@ -23,6 +26,9 @@ When the client goes, everything that it started ends.`,
 			shell, tools, err := flags.configs()
 			if err != nil {
 				return err
+			}
+			if limits := &shell.Policy.Limits; limits.Processes == 0 && hasJobs(tools) {
+				limits.Processes = limits.WithDefaults().Processes + jobProcesses
 			}
 			shell.Approve = func(ctx context.Context, a interp.Approval) bool {
 				return mcpserver.Ask(ctx, fmt.Sprintf("Run %q on this machine, in %s?", a.Args, a.Dir))
@@ -39,4 +45,8 @@ When the client goes, everything that it started ends.`,
 	}
 	flags.declare(cmd)
 	return cmd
+}
+
+func hasJobs(c tool.Config) bool {
+	return c.Dialect == "" || c.Dialect == tool.Nacre || c.Dialect == tool.GJC
 }

@@ -37,35 +37,81 @@ func TestTypeScriptClient(t *testing.T) {
 	}
 }
 
-func TestEverythingEndsWhenTheClientGoes(t *testing.T) {
-	audit := filepath.Join(t.TempDir(), "audit")
+// mcpClient talks to "nacre mcp" in this process.
+type mcpClient struct {
+	t        *testing.T
+	requests io.WriteCloser
+	replies  *bufio.Reader
+	code     chan int
+	audit    string
+	sent     int
+}
+
+func connectMCP(t *testing.T, flags ...string) *mcpClient {
 	in, requests := io.Pipe()
 	replies, out := io.Pipe()
-	code := make(chan int)
+	c := &mcpClient{t: t, requests: requests, replies: bufio.NewReader(replies), code: make(chan int), audit: filepath.Join(t.TempDir(), "audit")}
 	go func() {
-		status := run(t.Context(), []string{"mcp", "--audit", audit}, streams{in, out, os.Stderr})
+		status := run(t.Context(), append([]string{"mcp", "--audit", c.audit}, flags...), streams{in, out, os.Stderr})
 		out.Close()
-		code <- status
+		c.code <- status
 	}()
-	lines := bufio.NewScanner(replies)
-	exchange := func(id int, method, params, want string) {
-		t.Helper()
-		fmt.Fprintf(requests, `{"jsonrpc":"2.0","id":%d,"method":%q,"params":%s}`+"\n", id, method, params)
-		for !strings.Contains(lines.Text(), want) {
-			if !lines.Scan() {
-				t.Fatalf("no %q", want)
-			}
+	c.exchange("initialize", `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}`, "serverInfo")
+	return c
+}
+
+// exchange sends a request, and reads up to a line that holds want.
+func (c *mcpClient) exchange(method, params, want string) {
+	c.t.Helper()
+	c.sent++
+	fmt.Fprintf(c.requests, `{"jsonrpc":"2.0","id":%d,"method":%q,"params":%s}`+"\n", c.sent, method, params)
+	for {
+		line, err := c.replies.ReadString('\n')
+		if strings.Contains(line, want) {
+			return
+		}
+		if err != nil || strings.Contains(line, `"id":`) {
+			c.t.Fatalf("no %q in %q: %v", want, line, err)
 		}
 	}
-	exchange(1, "initialize", `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}`, "serverInfo")
-	exchange(2, "tools/call", `{"name":"bash","arguments":{"command":"sleep 3001","background":true}}`, "bg_1")
-	exchange(3, "tools/call", `{"name":"bash","_meta":{"progressToken":1},"arguments":{"timeout":3000,`+
-		`"command":"sleep 3002 & until [ $(pgrep -cx sleep) = 2 ]; do :; done; echo both; wait"}}`, "both")
-	requests.Close()
-	_, _ = io.Copy(io.Discard, replies)
-	status := <-code
-	log, err := os.ReadFile(audit)
-	if status != 0 || err != nil || !matches(`(?s).*"300[12]"[^\n]*137.*"300[12]"[^\n]*137.*`, string(log)) {
-		t.Errorf("code %d, %v, audit:\n%s", status, err, log[max(0, len(log)-1000):])
+}
+
+// leave closes the connection, after which the audit log must match a regular expression.
+func (c *mcpClient) leave(want string) {
+	c.t.Helper()
+	c.requests.Close()
+	_, _ = io.Copy(io.Discard, c.replies)
+	status := <-c.code
+	log, err := os.ReadFile(c.audit)
+	if status != 0 || err != nil || !matches("(?s).*"+want+".*", string(log)) {
+		c.t.Errorf("code %d, %v, audit:\n%s", status, err, log[max(0, len(log)-1000):])
 	}
+}
+
+func TestEverythingEndsWhenTheClientGoes(t *testing.T) {
+	c := connectMCP(t)
+	c.exchange("tools/call", `{"name":"bash","arguments":{"command":"sleep 3001","background":true}}`, "bg_1")
+	c.exchange("tools/call", `{"name":"bash","_meta":{"progressToken":1},"arguments":{"timeout":3000,`+
+		`"command":"sleep 3002 & until [ $(pgrep -cx sleep) = 2 ]; do :; done; echo both; wait"}}`, "both")
+	c.leave(`"300[12]"[^\n]*137.*"300[12]"[^\n]*137`)
+}
+
+func TestHostProgramsEndWhenTheClientGoes(t *testing.T) {
+	if _, err := os.Stat("/bin/sh"); err != nil {
+		t.Skip(err)
+	}
+	c := connectMCP(t, "--root", t.TempDir(), "--profile", "write", "--allow", "/bin/sh")
+	c.exchange("tools/call", `{"name":"bash","_meta":{"progressToken":1},"arguments":{"command":"sh -c 'echo begun; exec sleep 3003'"}}`, "begun")
+	c.leave(`sleep 3003[^\n]*"host"[^\n]*(137|143)`)
+}
+
+func TestHundredJobsRunBesideACall(t *testing.T) {
+	c := connectMCP(t, "--dialect", "gjc", "--async")
+	const job = `{"name":"bash","arguments":{"command":"sleep 3004","async":true}}`
+	for range 100 {
+		c.exchange("tools/call", job, "started")
+	}
+	c.exchange("tools/call", job, "100 background jobs are running")
+	c.exchange("tools/call", `{"name":"bash","arguments":{"command":"until [ $(pgrep -cx sleep) = 100 ]; do :; done; echo all | cat"}}`, `"all\n"`)
+	c.leave(`"3004"[^\n]*137`)
 }
