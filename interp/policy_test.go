@@ -112,6 +112,14 @@ func TestCheck(t *testing.T) {
 	expectOutput(t, shell, "ls", "")
 }
 
+func TestPolicyJudgesAnEchoThatLeadsAPipeline(t *testing.T) {
+	shell := openShell(t, interp.ShellConfig{Policy: policy.Policy{Deny: []string{"echo secret"}}})
+	expectOutput(t, shell, `echo a | cat; printf 'b\n' | cat`, "a\nb\n")
+	if r := runScript(t, shell, "echo secret | cat"); len(r.Stdout) > 0 || len(r.Notices) != 1 {
+		t.Errorf("got %q, with the notices %v", r.Stdout, r.Notices)
+	}
+}
+
 func TestAudit(t *testing.T) {
 	var mu sync.Mutex
 	var got []string

@@ -207,7 +207,7 @@ func (s *stage) printAhead(sh *shell, files []abi.Redirect) child {
 		}
 		if s.simple.prepare(sh, args) {
 			sh.capturing = true
-			sh.status = sh.dispatch(call{shell: sh, name: args[0], args: args[1:]})
+			sh.status = sh.dispatch(call{shell: sh, name: args[0], args: args[1:], argv: args})
 			sh.capturing, output, sh.out = false, sh.out, sh.out[:0]
 		}
 		s.simple.cleanUp(sh)
