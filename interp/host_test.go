@@ -431,9 +431,9 @@ func TestHiddenPathsStayOutOfTheGitBuiltin(t *testing.T) {
 	onEach(t, backEnds[:1], func(t *testing.T, _ string, config interp.ShellConfig) {
 		config.Policy.Host = []policy.HostRule{{Program: "git", Path: git}}
 		expectOutput(t, openShell(t, config), `echo secret >.env; git init -q 2>/dev/null; git add .
-			git -c user.name=a -c user.email=a@b commit -qm first`, "")
+			git -c user.name=a -c user.email=a@b commit -qm first; echo secret too >>.env; echo one more >>f`, "")
 		config.Policy = policy.Policy{Hidden: []string{".env"}}
-		expectOutput(t, openShell(t, config), `{ git show; git log -p; git show HEAD:.env; git show :.env; } 2>&1 | grep -E 'secret|^\+one'`,
-			"+one\n+one\n")
+		expectOutput(t, openShell(t, config), `{ git show; git log -p; git show HEAD:.env; git show :.env; git diff; git grep secret; } 2>&1 | grep -E 'secret|^\+one'`,
+			"+one\n+one\n+one more\n")
 	})
 }
