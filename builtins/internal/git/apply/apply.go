@@ -80,6 +80,9 @@ func (c *apply) addFilter(include bool) func(string) error {
 }
 
 func (c *apply) Run(g *cli.Git) error {
+	if c.index && c.check {
+		return command.Unsupported("checking a patch against the index", "use --check alone")
+	}
 	if c.index {
 		return g.Refuse("git apply to the index")
 	}
@@ -126,7 +129,7 @@ func (c *apply) read(name string) (edits []edit, err error) {
 	if err != nil {
 		return nil, errors.New("can't open patch '" + name + "': " + err.Error())
 	}
-	patch, err := patchfile.Parse(data, patchfile.Options{Format: patchfile.Unified})
+	patch, err := patchfile.Parse(markBinaries(data), patchfile.Options{Format: patchfile.Unified})
 	if fault, ok := errors.AsType[*patchfile.SyntaxError](err); ok {
 		if fault.Text == "" {
 			fault.Line = bytes.Count(data, []byte("\n")) + 1
@@ -158,6 +161,19 @@ func (c *apply) read(name string) (edits []edit, err error) {
 		slices.Reverse(edits)
 	}
 	return edits, nil
+}
+
+// markBinaries rewords git's "Binary files differ", which the parser would skip as other text.
+func markBinaries(data []byte) []byte {
+	marked := make([]byte, 0, len(data))
+	afterIndex := false
+	for line := range bytes.Lines(data) {
+		if afterIndex && bytes.HasPrefix(line, []byte("Binary files ")) {
+			line = []byte("GIT binary patch\n")
+		}
+		marked, afterIndex = append(marked, line...), bytes.HasPrefix(line, []byte("index "))
+	}
+	return marked
 }
 
 func (c *apply) path(f *patchfile.File, side patchfile.Side) string {

@@ -29,7 +29,7 @@ func (c *apply) tryAll(edits []edit) bool {
 	ok := true
 	for i := range edits {
 		if c.verbose {
-			c.g.WriteStderr("Checking patch " + title(&edits[i]) + "...\n")
+			c.g.WriteStderr("Checking patch " + c.title(&edits[i]) + "...\n")
 		}
 		if err := c.try(&edits[i]); err != nil {
 			c.g.Error(err.Error())
@@ -39,11 +39,11 @@ func (c *apply) tryAll(edits []edit) bool {
 	return ok
 }
 
-func title(e *edit) string {
+func (c *apply) title(e *edit) string {
 	if e.from != "" && e.from != e.name() {
-		return e.from + " => " + e.to
+		return c.r.Quote(e.from) + " => " + c.r.Quote(e.to)
 	}
-	return e.name()
+	return c.r.Quote(e.name())
 }
 
 // mode returns what is at a path now, with the edits so far.
@@ -73,6 +73,10 @@ func (c *apply) checkPath(name string) error {
 func (c *apply) try(e *edit) error {
 	if err := cmp.Or(c.checkPath(e.name()), c.checkPath(cmp.Or(e.from, e.to))); err != nil {
 		return err
+	}
+	if _, ids, _ := bytes.Cut(e.Preamble, []byte("\nindex ")); e.Binary && bytes.IndexByte(ids, '.') != repo.HexSize {
+		c.g.Error("cannot apply binary patch to '" + cmp.Or(e.from, e.to) + "' without full index line")
+		return errors.New(cmp.Or(e.from, e.to) + ": patch does not apply")
 	}
 	if e.Binary || modeOf(e.New.Mode) == repo.ModeSubmodule {
 		repo.DieUnsupported("the binary or submodule patch of "+e.name(), "skip it with --exclude")
@@ -244,7 +248,7 @@ func (c *apply) writeAll(edits []edit) {
 		}
 	}
 	for i := 0; c.verbose && i < len(edits); i++ {
-		c.g.WriteStderr("Applied patch " + title(&edits[i]) + " cleanly.\n")
+		c.g.WriteStderr("Applied patch " + c.title(&edits[i]) + " cleanly.\n")
 	}
 }
 

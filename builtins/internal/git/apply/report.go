@@ -56,7 +56,7 @@ func faultSummary(faults int) string {
 func (c *apply) describe(edits []edit) {
 	var counts []changes.Count
 	for _, e := range edits {
-		n := changes.Count{Name: e.name(), Binary: e.Binary || bytes.Contains(e.Preamble, []byte("\nBinary files ")) && len(e.Hunks) == 0}
+		n := changes.Count{Name: e.name(), Binary: e.Binary}
 		for _, h := range e.Hunks {
 			for _, l := range h.Lines {
 				switch l.Op {

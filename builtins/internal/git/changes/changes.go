@@ -27,6 +27,8 @@ type Side struct {
 	hash   repo.ID // of data, where ID is zero
 	// resized counts as changed unread, and hashShown puts hash into --raw.
 	resized, hashShown bool
+	// null marks the /dev/null of --no-index, which has taken the other side's path.
+	null bool
 }
 
 // Given returns a side whose contents are not in the repository.
@@ -107,9 +109,9 @@ func (d *Differ) Add(list []Change, before, after Side) []Change {
 			return list
 		}
 	case c.Old.Mode == 0:
-		c.Status, c.Old.Path = Added, c.New.Path
+		c.Status, c.Old.Path, c.Old.null = Added, c.New.Path, c.Old.Path != c.New.Path
 	case c.New.Mode == 0:
-		c.Status, c.New.Path = Deleted, c.Old.Path
+		c.Status, c.New.Path, c.New.null = Deleted, c.Old.Path, c.Old.Path != c.New.Path
 	case !before.Mode.SameKind(after.Mode):
 		c.Status = TypeChanged
 	}

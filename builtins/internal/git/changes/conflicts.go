@@ -11,7 +11,7 @@ func (d *Differ) WriteConflicts(w io.Writer, list []Change) (rest []Change) {
 			rest = append(rest, c)
 		} else if c.New.Path != done {
 			done, d.Found = c.New.Path, true
-			w.Write(d.appendMergePatch(nil, mergeChange{{Old: staged(ours), New: c.New}, {Old: staged(theirs), New: c.New}}, true))
+			_, _ = w.Write(d.appendMergePatch(nil, mergeChange{{Old: staged(ours), New: c.New}, {Old: staged(theirs), New: c.New}}, true))
 		}
 	}
 	return rest

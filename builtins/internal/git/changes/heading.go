@@ -77,35 +77,54 @@ const spaces = " \t\r\n"
 
 // widen extends hunks to the functions that they touch, and joins those that then meet.
 func widen(s *diff.Script, hunks []diff.Hunk, heading diff.Heading) (wide []diff.Hunk) {
-	starts := func(t *diff.Text, i int) bool { _, ok := heading(t.Line(i)); return ok }
+	before, after := functions{&s.Old, heading}, functions{&s.New, heading}
 	for _, h := range hunks {
 		first, last := h.Edits[0], h.Edits[len(h.Edits)-1]
-		top := min(first.Old.Start, s.Old.Len()-1)
-		for top > 0 && !starts(&s.Old, top) {
-			top--
+		at := min(first.Old.Start, s.Old.Len()-1)
+		if n := len(wide) - 1; n >= 0 && (h.Old.Start <= wide[n].Old.End || before.next(wide[n].Old.End+1) > at) {
+			h.Old.Start, h.New.Start, h.Edits = wide[n].Old.Start, wide[n].New.Start, slices.Concat(wide[n].Edits, h.Edits)
+			wide = wide[:n]
+		} else if first.Old.Start < s.Old.Len() || after.next(first.New.Start) == s.New.Len() { // a new function at the end needs no other
+			up := min(max(h.Old.Start-before.top(at), 0), h.New.Start)
+			h.Old.Start, h.New.Start = h.Old.Start-up, h.New.Start-up
 		}
-		for top > 0 && !isBlank(s.Old.Line(top-1)) && !starts(&s.Old, top-1) {
-			top--
-		}
-		for i := first.New.Start; first.Old.Start == s.Old.Len() && i < s.New.Len(); i++ {
-			if starts(&s.New, i) { // a whole new function at the end needs no other
-				top = h.Old.Start
-			}
-		}
-		bottom := last.Old.End
-		for bottom < s.Old.Len() && !starts(&s.Old, bottom) {
-			bottom++
-		}
+		bottom := before.next(last.Old.End)
 		for bottom > h.Old.End && bottom < s.Old.Len() && isBlank(s.Old.Line(bottom-1)) {
 			bottom--
 		}
-		up, down := max(h.Old.Start-max(top, 0), 0), max(bottom-h.Old.End, 0)
-		h.Old.Start, h.New.Start, h.Old.End, h.New.End = h.Old.Start-up, h.New.Start-up, h.Old.End+down, h.New.End+down
-		if n := len(wide) - 1; n >= 0 && h.Old.Start <= wide[n].Old.End {
-			wide[n].Old.End, wide[n].New.End, wide[n].Edits = h.Old.End, h.New.End, slices.Concat(wide[n].Edits, h.Edits)
-		} else {
-			wide = append(wide, h)
-		}
+		down := min(max(bottom-h.Old.End, 0), s.New.Len()-h.New.End)
+		h.Old.End, h.New.End = h.Old.End+down, h.New.End+down
+		wide = append(wide, h)
 	}
 	return wide
+}
+
+// functions finds the functions of a text.
+type functions struct {
+	text    *diff.Text
+	heading diff.Heading
+}
+
+func (f functions) startsAt(i int) bool {
+	_, ok := f.heading(f.text.Line(i))
+	return ok
+}
+
+// next returns the first line from i on that starts a function, or else the end.
+func (f functions) next(i int) int {
+	for i < f.text.Len() && !f.startsAt(i) {
+		i++
+	}
+	return i
+}
+
+// top returns where the function around line i begins, with the comment above it.
+func (f functions) top(i int) int {
+	for i > 0 && !f.startsAt(i) {
+		i--
+	}
+	for i > 0 && !isBlank(f.text.Line(i-1)) && !f.startsAt(i-1) {
+		i--
+	}
+	return max(i, 0)
 }

@@ -24,7 +24,12 @@ type Count struct {
 func (d *Differ) count(list []Change) (counts []Count) {
 	for _, c := range list {
 		n := Count{Name: d.name(&c.New), unmerged: c.Status == Unmerged}
-		if c.Old.Path != c.New.Path {
+		switch {
+		case c.Old.null:
+			n.From = noFile
+		case c.New.null:
+			n.From, n.Name = n.Name, noFile
+		case c.Old.Path != c.New.Path:
 			n.From = d.name(&c.Old)
 		}
 		if d.compactSummary {

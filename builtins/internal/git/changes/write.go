@@ -9,7 +9,8 @@ import (
 	"github.com/nacre-sh/nacre/builtins/internal/git/repo"
 )
 
-// Write prints refined changes in the chosen formats. Each write to w is of whole lines.
+// Write prints refined changes in the chosen formats. Each write to w is of whole lines, and w
+// deals with its own failures, as standard output does.
 func (d *Differ) Write(w io.Writer, list []Change) {
 	byContent := d.ignoresSpace() && d.Format&(Patch|NoOutput) != 0
 	d.Found = d.Found || len(list) > 0 && !byContent
@@ -17,14 +18,14 @@ func (d *Differ) Write(w io.Writer, list []Change) {
 	if len(b) > 0 && d.Format&Patch != 0 {
 		b = append(b, d.terminator())
 	}
-	w.Write(b)
+	_, _ = w.Write(b)
 	if d.Format&Patch == 0 && (!byContent || !d.ExitCode) {
 		return
 	}
 	for _, c := range list {
 		b = d.appendPatch(b[:0], c)
 		if d.Found = d.Found || len(b) > 0; d.Format&Patch != 0 {
-			w.Write(b)
+			_, _ = w.Write(b)
 		}
 	}
 }

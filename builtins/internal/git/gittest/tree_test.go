@@ -27,6 +27,12 @@ git diff -STODO --name-only v1; git diff -G'gam+a' --name-only v1
 cd src && git diff --relative v1 --stat -- ':(glob)**/*.c'
 git diff v1:src/keep.c HEAD:src/keep.c
 git diff --no-index src docs
+git diff --no-index --stat /dev/null src/keep.c; git diff --no-index --numstat src docs
+git diff -W v1 HEAD; git diff --word-diff=porcelain v1 HEAD
+git status -s --ignored build/out
+git rev-parse --abbrev-ref --symbolic-full-name @{u}
+git grep -InW 'TODO[0-4]'
+git diff | git apply --check -Rv
 git diff nothing
 git diff-index --cached HEAD~2; git diff-files --name-status
 git diff-tree HEAD; git diff-tree -r --no-commit-id --name-only HEAD~1; git diff-tree -p v1 side

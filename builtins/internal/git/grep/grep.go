@@ -24,7 +24,7 @@ type grep struct {
 	cached, untracked, unignored, noIndex   bool
 	invert, allMatch, text, skipBinary      bool
 	numbers, columns, noName, fullName, nul bool
-	only, heading, breaks, function         bool
+	only, heading, breaks, function, whole  bool
 	summary                                 byte // the letter of -l, -L, -c or -q
 	before, after, maxCount, maxDepth       int
 
@@ -61,7 +61,7 @@ func (c *grep) Declare(d *command.Decl) {
 	d.Flag("-r, --recursive, --no-textconv", "do nothing: these are the defaults")
 	d.Flag("-a, --text", "treat binary files as text").On(&c.text)
 	d.Flag("-I", "skip binary files").On(&c.skipBinary)
-	d.Flag("-W, --function-context, --recurse-submodules", "").Unsupported("use -C, or run git grep in the submodule")
+	d.Flag("--recurse-submodules", "").Unsupported("run git grep in the submodule")
 	c.declareOutput(d)
 }
 
@@ -76,6 +76,7 @@ func (c *grep) declareOutput(d *command.Decl) {
 	d.Flag("--heading", "name each file once, above its lines").On(&c.heading)
 	d.Flag("--break", "put a blank line between files").On(&c.breaks)
 	d.Flag("-p, --show-function", "print the first line of the enclosing function").On(&c.function)
+	d.Flag("-W, --function-context", "print all of that function").On(&c.function).On(&c.whole)
 	command.Set(d.Flag("-l, --files-with-matches, --name-only", "name the files that match"), &c.summary, 'l')
 	command.Set(d.Flag("-L, --files-without-match", "name the others"), &c.summary, 'L')
 	command.Set(d.Flag("-c, --count", "count the lines"), &c.summary, 'c')

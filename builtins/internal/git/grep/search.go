@@ -82,10 +82,14 @@ func (c *grep) field(text string, separator byte) {
 func (c *grep) printHits(f *file) {
 	for n, hit := range f.hits {
 		from, until := max(hit-c.before, f.next), min(hit+c.after+1, f.text.Len())
+		start := c.functionStart(f, hit)
+		if c.whole {
+			top, bottom := c.functionAround(f, hit)
+			from, until = max(min(from, top), f.next), max(until, bottom)
+		}
 		if n+1 < len(f.hits) {
 			until = min(until, f.hits[n+1])
 		}
-		start := c.functionStart(f, hit)
 		if start >= 0 && start < from {
 			c.printLine(f, start, '=')
 		}
@@ -104,12 +108,38 @@ func (c *grep) printHits(f *file) {
 
 // functionStart returns the line that -p adds for a hit, or -1.
 func (c *grep) functionStart(f *file, hit int) int {
+	if c.whole && c.startsFunction(f, hit) {
+		return -1
+	}
 	for i := hit - 1; c.function && i >= f.next; i-- {
-		if _, ok := c.differ.Heading(f.path)(f.text.Line(i)); ok {
+		if c.startsFunction(f, i) {
 			return i
 		}
 	}
 	return -1
+}
+
+func (c *grep) startsFunction(f *file, i int) bool {
+	_, ok := c.differ.Heading(f.path)(f.text.Line(i))
+	return ok
+}
+
+// functionAround returns the lines that -W prints for a hit: its function, with the comment above it.
+func (c *grep) functionAround(f *file, hit int) (top, bottom int) {
+	blank := func(i int) bool { return len(bytes.TrimSpace(f.text.Line(i))) == 0 }
+	for top = hit; top > f.next && !c.startsFunction(f, top); {
+		top--
+	}
+	for top > f.next && !blank(top-1) && !c.startsFunction(f, top-1) {
+		top--
+	}
+	for bottom = hit + 1; bottom < f.text.Len() && !c.startsFunction(f, bottom); {
+		bottom++
+	}
+	for bottom > hit+1 && bottom < f.text.Len() && blank(bottom-1) {
+		bottom--
+	}
+	return top, bottom
 }
 
 func (c *grep) printLine(f *file, i int, sign byte) {
@@ -117,7 +147,7 @@ func (c *grep) printLine(f *file, i int, sign byte) {
 	case !c.printed:
 	case c.breaks && f.next == 0:
 		out.WriteByte('\n')
-	case c.before+c.after > 0 && (f.next == 0 || i > f.next):
+	case (c.before+c.after > 0 || c.whole) && (f.next == 0 || i > f.next):
 		out.WriteString("--\n")
 	}
 	if c.heading && f.next == 0 {

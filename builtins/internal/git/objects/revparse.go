@@ -97,7 +97,9 @@ func (c *revParse) option(arg string) bool {
 		c.abbrev, _ = strconv.Atoi(value)
 		c.verify = true
 	case "--abbrev-ref", "--symbolic", "--symbolic-full-name":
-		c.naming = name
+		if c.naming != "--abbrev-ref" {
+			c.naming = name
+		}
 	case "--path-format":
 		c.absolute = value == "absolute"
 		return c.absolute

@@ -75,8 +75,8 @@ func Hash(t Type, data []byte) ID {
 		return checksum(append(header, data...))
 	}
 	h := bulk.Hash{Algorithm: bulk.SHA1}
-	h.Write(header)
-	h.Write(data)
+	_, _ = h.Write(header)
+	_, _ = h.Write(data)
 	return ID(h.Sum(nil))
 }
 

@@ -197,9 +197,8 @@ func (r *Repo) searchSubdir(s *Search, path string, found *Others) {
 		}
 		return
 	}
-	if !s.Collapse || slices.ContainsFunc(s.Paths, func(p PathPattern) bool {
-		return !p.Exclude && len(p.Text) > len(dir) && strings.HasPrefix(p.Text, dir)
-	}) && !whole {
+	namesInside := func(p PathPattern) bool { return !p.Exclude && strings.HasPrefix(p.Text, dir) }
+	if !s.Collapse || !whole && !ignored && slices.ContainsFunc(s.Paths, namesInside) {
 		r.searchDir(s, dir, found)
 		return
 	}
