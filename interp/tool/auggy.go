@@ -3,6 +3,7 @@ package tool
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"slices"
 	"strings"
@@ -111,7 +112,10 @@ func (d auggyDialect) exec(ctx context.Context, call Call) Result {
 	case len(allowed) > 0:
 		script = quoteWords(words)
 	case len(in.Args) > 0:
-		script = strings.TrimRight(script, " \t\n") + " " + quoteWords(in.Args)
+		if script = strings.TrimRight(script, " \t\n") + " "; !d.takesArgs(ctx, script) {
+			return refuseAuggy(call, "args cannot follow this command; end it with a simple command, with no open quote, comment or operator")
+		}
+		script += quoteWords(in.Args)
 	}
 	if reason := d.blocked(ctx, script); reason != "" {
 		if len(allowed) > 0 {
@@ -120,6 +124,16 @@ func (d auggyDialect) exec(ctx context.Context, call Call) Result {
 		return refuseAuggy(call, "Command blocked: "+reason)
 	}
 	return d.execute(ctx, call, Script{Command: script}, control.Options{})
+}
+
+// takesArgs reports whether a word after script is a command's argument. Elsewhere, as in a comment
+// or an open quote, quoting would not keep it from being parsed.
+func (d auggyDialect) takesArgs(ctx context.Context, script string) bool {
+	probe := rand.Text()
+	findings, err := d.shell.Check(ctx, script+probe)
+	return err == nil && slices.ContainsFunc(findings, func(f interp.Finding) bool {
+		return f.Verdict == interp.Refused || slices.Index(f.Args, probe) > 0 // blocked words a refusal
+	})
 }
 
 // blocked returns why none of a script may run. It also names a blocked command that does not exist here.

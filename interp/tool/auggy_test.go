@@ -49,6 +49,9 @@ func TestAuggyShellMode(t *testing.T) {
 	for _, script := range []string{"shutdown -h now", "echo a; reboot", "sudo halt", "init 0", "init 6", "wget u", "mkfs x"} {
 		r.fails("shell_exec", command(script), `{"error":"Command blocked: ‹.*›","command":"`+script+`"}`)
 	}
+	for _, script := range []string{"echo a #", "echo a;", "echo '", `echo \\`, `cat <<E\na`} {
+		r.fails("shell_exec", `{"command":"`+script+`","args":["\necho parsed #"]}`, `{"error":"args cannot follow‹.*›`)
+	}
 	r.expect("shell_exec", command("echo reboot"), `{"stdout":"reboot\n",‹.*›`)
 	for keys, want := range map[string]string{"risk: unrestricted": "s", "risk: standard, inheritEnv: true": "s", "risk: unrestricted, inheritEnv: false": ""} {
 		auggyRig(t, keys, "").expect("shell_exec", command("echo $SECRET"), `{"stdout":"`+want+`\n",‹.*›`)
