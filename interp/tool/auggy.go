@@ -49,7 +49,8 @@ func auggyTools(s *Set) []entry {
 	if len(s.inside.Policy.Allow) > 0 {
 		summary, command = "Run one allowed command in a sandbox. No shell reads it: args reach it exactly as they are.", "The command's name alone."
 	}
-	description := joinLines(summary, s.describeFiles(), s.describeCommands(), afreshAdvice)
+	description := joinLines(summary, s.describeFiles(), s.describeCommands(), afreshAdvice,
+		fmt.Sprintf("A command is killed after %v.", s.defaultTimeout(auggyTimeout)))
 	tools := []entry{{Tool{
 		Name: auggyExec, Description: description, Annotations: s.annotations(),
 		InputSchema: schema.Object(open,

@@ -29,6 +29,7 @@ func TestAuggyExecMode(t *testing.T) {
 	for _, risk := range []string{"restricted", "standard"} {
 		r := auggyRig(t, "risk: "+risk+", allowedCommands: [echo, pwd], blockedCommands: [echo secret]", "")
 		match(t, "tools", r.names(), "shell_exec")
+		match(t, "timeout", r.Tools()[0].Description, "‹.*›killed after 30s.")
 		r.expect("shell_exec", command("pwd"), `{"stdout":"/workspace\n","stderr":"","exitCode":0,"durationMs":‹\d+›,"truncated":false,"command":"pwd"}`)
 		r.expect("shell_exec", `{"command":"echo","args":["a|b; $(x)","it's \\ >f\n",""]}`, `{"stdout":"a|b; $(x) it's \\ >f\n \n",‹.*›`)
 		for _, name := range []string{"printf", "echo a", "echo; pwd", "/bin/echo", "cd"} {
