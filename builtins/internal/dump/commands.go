@@ -22,6 +22,7 @@ func Commands() []command.Spec {
 		hashsumFor(bulk.SHA256),
 		hashsumFor(bulk.SHA384),
 		hashsumFor(bulk.SHA512),
+		command.Define[shasum]("shasum"),
 		command.Define[stringFinder]("strings"),
 		command.Define[xxd]("xxd"),
 	}

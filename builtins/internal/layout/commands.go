@@ -13,6 +13,8 @@ func Commands() []command.Spec {
 		command.Define[fold]("fold"),
 		command.Define[iconv]("iconv"),
 		command.Define[join]("join"),
+		command.Define[less]("less"),
+		command.Define[more]("more"),
 		command.Define[numfmt]("numfmt"),
 		command.Define[paste]("paste"),
 		command.Define[rev]("rev"),

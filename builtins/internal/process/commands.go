@@ -24,5 +24,6 @@ func OccasionalCommands() []command.Spec {
 		{Name: "pkill", New: func() command.Command { return &pgrep{kills: true} }},
 		command.Define[ps]("ps"),
 		command.Define[setsid]("setsid"),
+		command.Define[stdbuf]("stdbuf"),
 	}
 }

@@ -13,14 +13,17 @@ type uname struct {
 	wanted [len(unameFacts)]bool
 }
 
-const unknown = "unknown"
+const (
+	machine = "wasm32"
+	unknown = "unknown"
+)
 
 var unameFacts = [...]struct{ flag, what, value string }{
 	{"-s, --kernel-name", "the kernel's name (the default)", "Linux"},
 	{"-n, --nodename", "the sandbox's name", abi.HostName},
 	{"-r, --kernel-release", "the kernel's release", "6.1.0-nacre"},
 	{"-v, --kernel-version", "the kernel's version", "#1"},
-	{"-m, --machine", "the kind of machine", "wasm32"},
+	{"-m, --machine", "the kind of machine", machine},
 	{"-p, --processor", "the kind of processor", unknown},
 	{"-i, --hardware-platform", "the platform", unknown},
 	{"-o, --operating-system", "the operating system", "GNU/Linux"},
