@@ -37,13 +37,13 @@ func (c *awk) Declare(d *command.Decl) {
 	d.Flag("-i, --include=FILE", "only -i inplace: replace each FILE by what is printed for it").Func(c.include)
 	d.Flag("-b, --characters-as-bytes", "treat each byte as a character").On(&c.bytewise)
 	d.Flag("-r, --re-interval", "no effect: patterns always have {n,m}")
-	d.Flag("-O, --optimize, -s, --no-optimize, -N, --use-lc-numeric", "no effect")
-	d.Flag("-P, --posix, -c, --traditional", "").Unsupported("leave it out, since a POSIX program runs as it is")
+	d.Flag("-O, -s, -N, --optimize, --no-optimize, --use-lc-numeric", "no effect")
+	d.Flag("-P, -c, --posix, --traditional", "").Unsupported("leave it out, since a POSIX program runs as it is")
 	d.Flag("-E, --exec=FILE", "").Unsupported("use -f FILE --")
 	d.Flag("-M, --bignum", "").Unsupported("use bc for long numbers")
 	d.Flag("-n, --non-decimal-data", "").Unsupported("use strtonum()")
 	d.Flag("-l, --load=LIBRARY", "").Unsupported("write the function in awk")
-	d.Flag("-S, --sandbox, -L[LEVEL], --lint[=LEVEL]", "").Unsupported("leave it out")
+	d.Flag("-S, -L[LEVEL], --sandbox, --lint[=LEVEL]", "").Unsupported("leave it out")
 	d.Note("Left out: @include, @load, @namespace, SYMTAB, FUNCTAB, gettext, /inet files, the debugger and the profiler. " +
 		"Function calls nest at most 10,000 deep, and less if they fill the stack first.")
 	d.Note("Bytes that are not UTF-8 count as one character each, pass through unchanged and draw no warning. " +

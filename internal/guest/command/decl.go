@@ -72,7 +72,7 @@ func (d *Decl) InputErrors(open, read string) { d.openFailure, d.readFailure = o
 //	"-e PATTERN"                      a short option alone, with a value
 //	"-i[SUFFIX], --in-place[=SUFFIX]" a value that is optional, and so must be attached
 //
-// The methods of the result say what the option does, and may be chained.
+// Short spellings come before long ones. The methods of the result say what the option does, and may be chained.
 func (d *Decl) Flag(spelling, help string) *Flag {
 	if len(d.spare) == 0 {
 		d.spare = make([]Flag, 32)

@@ -16,7 +16,7 @@ func (c *Command) Declare(d *command.Decl) {
 	d.Usage("[OPTION]... [FILE]...", "Run the FILEs, and then standard input, in GNU bc's language of decimal numbers of any size.")
 	d.Flag("-l, --mathlib", "define s, c, a, l, e and j, and set scale to 20").On(&c.library)
 	d.Flag("-q, --quiet", "no effect: there is no banner")
-	d.Flag("-i, --interactive, -s, --standard, -w, --warn, -c, --compile", "").Unsupported("leave it out")
+	d.Flag("-i, -s, -w, -c, --interactive, --standard, --warn, --compile", "").Unsupported("leave it out")
 	d.Note("BC_LINE_LENGTH sets where long numbers wrap, and 0 turns that off. BC_ENV_ARGS is not read.")
 	d.Note("The functions a, e, j and l cut the true value at the scale, where GNU's may be off in the last digit.")
 }
