@@ -22,7 +22,7 @@ const (
 func declareVersion(d *command.Decl, wanted *bool) { d.Flag("-v", "print the version").On(wanted) }
 
 func printVersion(p *command.Proc) error {
-	p.Out.WriteString(p.Name + " (nacre builtin)\n")
+	p.PrintVersion()
 	return nil
 }
 

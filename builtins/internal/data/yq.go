@@ -86,7 +86,7 @@ func (c *yq) setOutput(name string) error {
 
 func (c *yq) Run(p *command.Proc) error {
 	if c.version {
-		p.Out.WriteString("yq (nacre builtin)\n")
+		p.PrintVersion()
 		return nil
 	}
 	if err := c.readSubcommand(p); err != nil {

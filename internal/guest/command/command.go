@@ -96,7 +96,7 @@ func (p *Proc) Invoke(c Command, args []string) error {
 		p.Out.WriteString(d.help(p.Name))
 		return nil
 	case errors.Is(err, errVersion):
-		p.Out.WriteString(p.Name + " (nacre builtin)\n")
+		p.PrintVersion()
 		return nil
 	case err != nil:
 		return err
@@ -130,3 +130,6 @@ func (p *Proc) Conclude(err error) int {
 	}
 	return f.status
 }
+
+// PrintVersion answers --version. Scripts look there for "GNU", to choose between its options and BSD's.
+func (p *Proc) PrintVersion() { p.Out.WriteString(p.Name + " (nacre builtin, as on GNU/Linux)\n") }

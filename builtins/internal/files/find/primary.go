@@ -62,7 +62,7 @@ func (c *find) switchOn(name string) (known bool, err error) {
 		c.p.Out.WriteString(command.Spec{Name: c.p.Name, New: New}.Help())
 		err = command.Exit(0)
 	case "-version", "--version":
-		c.p.Out.WriteString("find (nacre builtin)\n")
+		c.p.PrintVersion()
 		err = command.Exit(0)
 	case "-noleaf", "-warn", "-nowarn":
 	default:
