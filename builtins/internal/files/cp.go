@@ -121,7 +121,7 @@ func (c *cp) Run(p *command.Proc) error {
 		return command.Usagef("with --parents, the destination must be a directory")
 	}
 	for _, from := range sources {
-		if c.stripSlashes {
+		if c.stripSlashes && c.target.hasDir {
 			from = pathname.TrimSlashes(from)
 		}
 		switch to := c.target.destination(from); {

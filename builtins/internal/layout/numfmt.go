@@ -129,7 +129,7 @@ func (c *numfmt) parseFormat() error {
 	case directiveStart(c.after) >= 0:
 		return errors.New("format " + quoted + " has too many % directives")
 	case spec.Width == 0:
-	case spec.Left:
+	case spec.Left, c.padding < 0 && !spec.Zero: // the format sets the width, but either can ask for the left
 		c.padding = -spec.Width
 	case spec.Zero:
 		c.zeroWidth = spec.Width

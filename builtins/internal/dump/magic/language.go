@@ -23,6 +23,7 @@ var (
 	python     = guess{"Python script text executable", "text/x-script.python"}
 	cSource    = guess{"C source text", "text/x-c"}
 	cppSource  = guess{"C++ source text", "text/x-c++"}
+	java       = guess{"Java source", "text/x-java"}
 	javaScript = guess{"JavaScript source", "application/javascript"}
 	html       = guess{"HTML document text", "text/html"}
 	ruby       = guess{"Ruby script text", "text/x-ruby"}
@@ -72,7 +73,8 @@ var signs = [...]sign{
 	{ruby, "require", 8192, `^\s*require\s'[A-Za-z_/.]+'`},
 	{ruby, "end", 8192, `^\s*((class|module)\s[A-Z]|def [a-z])[\s\S]*^\s*end(\s+[;#].*)?$`},
 	{html, "<", 4096, `(?i)\A[\s\S]{0,4096}<((head|title|html|script|style|table)[>\s]|a\s+href=)`},
-	{guess{"Java source", "text/x-java"}, "import", 8192, `^import.*;$`},
+	{java, "import", 8192, `^import.*;$`},
+	{guess{java.description + " text", java.mime}, "main(", 8192, `main\([\s\S]*String`},
 	{cSource, "#", 8192, `^#\s*pragma|^#\s*ifn?def[\s\S]*^#\s*(endif$|define)`},
 	{cSource, "*", 8192, `^\s*(char|double|float) ?\*.+;\s*$`},
 	{cSource, "extern", 8192, `^\s*extern\s`},
