@@ -64,6 +64,7 @@ func (o *tarOptions) Declare(d *command.Decl) {
 	o.user = owner{abi.UserName, abi.UserID}
 	o.group = o.user
 	d.Usage("{c|r|t|x}[OPTION]... [FILE]...", "Make, add to, list or unpack an archive.")
+	d.Note("An archive holds what GNU tar's would, but not byte for byte: unused device numbers are written as zeros.")
 	d.Note("Nothing is unpacked outside the target directory, even by way of a symbolic link that was already there. " +
 		"A file is replaced only once the new one is whole. Devices and FIFOs are not unpacked, " +
 		"and reading stops at a damaged header.")

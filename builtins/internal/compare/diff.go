@@ -49,6 +49,7 @@ func (c *diffCommand) Declare(d *command.Decl) {
 	d.FailureStatus(statusTrouble)
 	d.RecordOptions(&c.switches)
 	d.Note("The status is 0 if nothing differs, 1 if something does, and 2 after an error.")
+	d.Note("Given together, -E and -Z both apply, where GNU diff 3.8 then overlooks some equal lines.")
 	c.declareStyles(d)
 	c.layout.declare(d)
 	c.tree.declare(d)

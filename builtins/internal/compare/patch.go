@@ -44,6 +44,7 @@ func (c *patchCommand) Declare(d *command.Decl) {
 	d.Note("There is no terminal, so each question gets its default answer. A file is replaced in one step, " +
 		"and a name from the patch may not lead out of the working directory. " +
 		"The status is 1 if a hunk failed, and 2 after any worse error.")
+	d.Note("A hunk of diff -C0 that only deletes lines is applied, where GNU patch 2.7 calls it mangled.")
 	d.Flag("-p, --strip=NUM", "take NUM leading directories off each name, not all").Func(setCount(&c.strip, "strip count"))
 	d.Flag("-F, --fuzz=NUM", "disregard up to NUM (2) lines of context").Func(setCount(&c.maxFuzz, "fuzz factor"))
 	d.Flag("-l, --ignore-whitespace", "let any blanks match any others").On(&c.loose)

@@ -46,6 +46,7 @@ func (c *column) Declare(d *command.Decl) {
 	d.Flag("-i, --tree-id=COLUMN", "").Unsupported(noTrees)
 	d.Flag("-p, --tree-parent=COLUMN", "").Unsupported(noTrees)
 	d.Note("COLUMNS holds names or numbers, with commas between; 0 is all of them.")
+	d.Note("With -l, the last column holds just the rest of the line, where util-linux 2.38 misplaces it after a run of blanks.")
 }
 
 func setCount(n *int, what string) func(string) error {

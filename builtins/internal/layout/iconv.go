@@ -36,6 +36,7 @@ func (c *iconv) Declare(d *command.Decl) {
 	d.Flag("--verbose", "name each FILE on standard error").On(&c.verbose)
 	d.Note("After the output's NAME, //TRANSLIT spells in ASCII what the encoding lacks, and //IGNORE leaves it out. " +
 		"The encodings are those of Unicode and those of one byte a character; the East Asian ones are missing.")
+	d.Note("With -c, leaving something out gives the status 0. So it does in glibc, but for some inputs of which nothing is left.")
 }
 
 func (c *iconv) prepare(p *command.Proc) (err error) {

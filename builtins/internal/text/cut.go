@@ -31,6 +31,7 @@ func (c *cut) Declare(d *command.Decl) {
 	d.Flag("--output-delimiter=STRING", "join the parts with STRING").String(&c.joiner).On(&c.joinerSet)
 	command.Set(d.Flag("-z, --zero-terminated", "lines end with NUL"), &c.delimiter, 0)
 	d.Note("LIST holds N, N-, N-M or -M, counted from 1 and separated by commas.")
+	d.Note("With -z and -f, every line printed ends with one NUL. GNU's cut may leave it out when the input ends in the delimiter.")
 }
 
 func (c *cut) setList(text string) error {

@@ -19,6 +19,7 @@ func (c *rg) Declare(d *command.Decl) {
 		"pipe or a file, and otherwise the current directory.")
 	d.Note("Directories are searched in the order of their names, where ripgrep's order varies from run to run. " +
 		"With -U and -r it prints only the lines that match, without the stray ones that ripgrep 13 adds. " +
+		"With -U, -c and -v it counts the lines that -U -v prints, where ripgrep 13 may print no count. " +
 		"Errors in the options are worded as GNU's tools word them.")
 	d.FailureStatus(2)
 	d.WholeNames()
