@@ -9,7 +9,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/nacre-sh/nacre/internal/abi"
-	"github.com/nacre-sh/nacre/interp/internal/shell/script"
 	"github.com/nacre-sh/nacre/interp/internal/shell/vars"
 	"github.com/nacre-sh/nacre/interp/internal/shell/words"
 )
@@ -67,9 +66,6 @@ func rewriteCoprocess(here located) action {
 	name, start := here.source.Coprocess(cmd)
 	t := located{here.source, cmd.Stmt}.task()
 	t.text = start + t.text
-	if call, ok := cmd.Stmt.Cmd.(*syntax.CallExpr); ok && cmd.Name == nil {
-		t.text = here.source.Slice(script.Offset(call.Pos()), script.Offset(cmd.Stmt.Pos())) + t.text
-	}
 	return func(sh *shell) {
 		sh.line = here.line()
 		if err := sh.startCoprocess(name, t); err != nil {

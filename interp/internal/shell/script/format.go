@@ -210,7 +210,11 @@ func (f *formatter) compound(stmt *syntax.Stmt) {
 	case *syntax.IfClause:
 		f.ifClause(cmd)
 	case *syntax.WhileClause:
-		f.write(f.source.Slice(Offset(cmd.WhilePos), Offset(cmd.WhilePos)+len("while")), " ")
+		if cmd.Until {
+			f.write("until ")
+		} else {
+			f.write("while ")
+		}
 		f.list(cmd.Cond, ";")
 		f.write(" do")
 		f.indented(cmd.Do, ";")

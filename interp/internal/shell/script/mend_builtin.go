@@ -3,7 +3,7 @@ package script
 // mendBuiltin renames the let, declare or the like in whose arguments a fault lies. The parser
 // gives these a grammar of their own, but bash checks their arguments when they run.
 func mendBuiltin(out []byte, text string, at int) bool {
-	for i := min(at, len(text)-1); i >= 0 && text[i] != '\n'; i-- {
+	for i := min(at, len(text)-1); i >= 0 && continuesLine(text, i); i-- {
 		if i > 0 && !isBreak(text[i-1]) {
 			continue
 		}

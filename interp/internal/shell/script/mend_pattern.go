@@ -1,6 +1,10 @@
 package script
 
-import "strings"
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
 
 // mendPattern masks an extended pattern on the line of a fault, if it is empty or holds a quoted
 // parenthesis. The parser takes the first for a function, and counts the second.
@@ -19,6 +23,19 @@ func mendPattern(out []byte, text string, at int) bool {
 		}
 	}
 	return false
+}
+
+// mendPatternEnds moves the end of each extended pattern past the continued lines before its ).
+func mendPatternEnds(text string, stmts []*syntax.Stmt) {
+	for _, stmt := range stmts {
+		for node := range syntax.Preorder(stmt) {
+			if glob, ok := node.(*syntax.ExtGlob); ok {
+				for end := &glob.Pattern.ValueEnd; strings.HasPrefix(text[Offset(*end):], "\\\n"); {
+					*end = syntax.NewPos(end.Offset()+2, end.Line()+1, 1)
+				}
+			}
+		}
+	}
 }
 
 func isPatternOperator(c byte) bool { return strings.IndexByte("?*+@!", c) >= 0 }

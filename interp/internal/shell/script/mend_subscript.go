@@ -8,7 +8,7 @@ func mendSubscript(out []byte, text string, at int) bool {
 	if at < len(text) {
 		at = max(at, subscriptStart(text, at))
 	}
-	for i := min(at, len(text)-1); i >= 0 && text[i] != '\n'; i-- {
+	for i := min(at, len(text)-1); i >= 0 && continuesLine(text, i); i-- {
 		if text[i] != '[' || strings.HasPrefix(text[i:], "[[") || i > 0 && (text[i-1] == '[' || text[i-1] == '$') {
 			continue
 		}

@@ -34,6 +34,9 @@ func Parse(text string, firstLine int) *Source {
 	}
 	s := &Source{Text: text, FirstLine: firstLine, mayHavePattern: mayHavePattern(text)}
 	stmts, shown, err := parseMended(text, false)
+	if s.mayHavePattern && strings.Contains(text, "\\\n)") {
+		mendPatternEnds(text, stmts)
+	}
 	start := 0
 	checkFunctions := mayDefineFunction(text)
 	for i, stmt := range stmts {
@@ -116,13 +119,22 @@ func mend(out []byte, text string, at int) bool {
 		mendPattern(out, text, at) || mendSubscript(out, text, at) || mendNegation(out, text, at) || mendBuiltin(out, text, at)
 }
 
+// fill masks out[from:to] and keeps the numbers of the lines. Unless the mask is blank it must stay
+// one word, so each newline becomes a continued line, or is lost if there is no room for that.
 func fill(out []byte, from, to int, with byte) {
 	for i := from; i < to; i++ {
-		if out[i] != '\n' {
+		switch {
+		case out[i] == '\n' && with == ' ':
+		case out[i] == '\n' && i-1 > from && i+1 < to && out[i-1] == with:
+			out[i-1] = '\\'
+		default:
 			out[i] = with
 		}
 	}
 }
+
+// continuesLine reports whether text[i] is within a line, which a backslash may have continued.
+func continuesLine(text string, i int) bool { return text[i] != '\n' || i > 0 && text[i-1] == '\\' }
 
 // parsers saves clearing the buffers of a new parser for each script.
 var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}

@@ -39,24 +39,32 @@ func (s *Source) Words(stmt *syntax.Stmt) []string {
 
 // wordSpan returns where the words of a simple command start and end.
 func (s *Source) wordSpan(stmt *syntax.Stmt) (start, end int) {
-	var last syntax.Node
 	switch cmd := stmt.Cmd.(type) {
-	case nil:
-		return 0, 0
 	case *syntax.CallExpr:
-		if len(cmd.Args) > 0 {
-			return Offset(cmd.Pos()), min(Offset(cmd.End()), len(s.Text))
-		}
-		last = cmd.Assigns[len(cmd.Assigns)-1]
+		return s.callSpan(cmd)
 	case *syntax.DeclClause:
-		if last = cmd.Variant; len(cmd.Args) > 0 {
-			last = cmd.Args[len(cmd.Args)-1]
+		last := cmd.Pos()
+		if n := len(cmd.Args); n > 0 {
+			last = cmd.Args[n-1].Pos()
 		}
+		return Offset(cmd.Pos()), assignmentEnd(s.Text, Offset(last))
 	case *syntax.LetClause:
 		return Offset(cmd.Pos()), WordEnd(s.Text, Offset(cmd.End()))
 	}
-	// The parser's own end of an assignment is short after += or a subscript.
-	return Offset(stmt.Cmd.Pos()), assignmentEnd(s.Text, Offset(last.Pos()))
+	return 0, 0
+}
+
+// callSpan allows for "coproc a b=c", where the parser has an argument before an assignment.
+func (s *Source) callSpan(call *syntax.CallExpr) (start, end int) {
+	start = Offset(call.Pos())
+	if len(call.Args) > 0 {
+		start, end = min(start, Offset(call.Args[0].Pos())), min(Offset(call.End()), len(s.Text))
+	}
+	if n := len(call.Assigns); n > 0 && end <= Offset(call.Assigns[n-1].Pos()) {
+		// The parser's own end of an assignment is short after += or a subscript.
+		end = assignmentEnd(s.Text, Offset(call.Assigns[n-1].Pos()))
+	}
+	return start, end
 }
 
 func (s *Source) skipRedirect(stmt *syntax.Stmt, i int) int {

@@ -23,13 +23,24 @@ func (s *Source) Slice(from, to int) string {
 // Of returns the text of a node that has no here-document.
 func (s *Source) Of(node syntax.Node) string { return s.Slice(Offset(node.Pos()), Offset(node.End())) }
 
-// start returns where stmt starts. The parser counts the ! of a pipeline in its first stage too.
+// start returns where stmt starts. The parser counts the ! of a pipeline in its first stage too, and
+// leaves out the first word of a coprocess.
 func (s *Source) start(stmt *syntax.Stmt) int {
 	i := Offset(stmt.Pos())
-	if !stmt.Negated && strings.HasPrefix(s.Text[i:], "!") && WordEnd(s.Text, i) == i+1 && !strings.HasPrefix(s.Text[i:], "!(") {
-		if cmd, ok := stmt.Cmd.(*syntax.BinaryCmd); !ok || cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll {
-			return skipBlanks(s.Text, i+1)
-		}
+	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 {
+		i = min(i, Offset(call.Args[0].Pos()))
+	}
+	if stmt.Negated || !strings.HasPrefix(s.Text[i:], "!") {
+		return i
+	}
+	if cmd, ok := stmt.Cmd.(*syntax.BinaryCmd); ok {
+		return s.start(cmd.X)
+	}
+	if i = len(s.Text); stmt.Cmd != nil {
+		i = Offset(stmt.Cmd.Pos())
+	}
+	if len(stmt.Redirs) > 0 {
+		i = min(i, Offset(stmt.Redirs[0].Pos()))
 	}
 	return i
 }
@@ -67,7 +78,10 @@ func (s *Source) StandaloneWith(stmt *syntax.Stmt, suffix string) string {
 			from = end
 		}
 	}
-	return text.String() + s.Slice(from, to) + suffix + "\n" + after.String()
+	if text.WriteString(s.Slice(from, to) + suffix); after.Len() == 0 {
+		return text.String() // a newline would turn a last backslash into a continued line
+	}
+	return text.String() + "\n" + after.String()
 }
 
 // hereDocuments lists those that start before to, on the lines that overlap from..to.
@@ -108,7 +122,11 @@ func (s *Source) bodyStart(r *syntax.Redirect) int {
 	if r.Hdoc == nil {
 		return s.bodyEnd(r)
 	}
-	return s.lineStart(Offset(r.Hdoc.Pos()))
+	start := s.lineStart(Offset(r.Hdoc.Pos()))
+	for strings.HasSuffix(s.Text[:start], "\n\\\n") { // the parser passes over empty continued lines
+		start -= len("\\\n")
+	}
+	return start
 }
 
 func (s *Source) bodyEnd(r *syntax.Redirect) int {
@@ -148,16 +166,35 @@ func (s *Source) end(stmt *syntax.Stmt) int {
 	case *syntax.CoprocClause:
 		end = s.end(cmd.Stmt)
 	case *syntax.TimeClause:
-		if end = WordEnd(s.Text, end); cmd.Stmt != nil {
-			end = s.end(cmd.Stmt)
-		}
+		end = s.timeEnd(cmd)
 	case *syntax.CallExpr, *syntax.DeclClause, *syntax.LetClause:
 		_, end = s.wordSpan(stmt)
+	case *syntax.IfClause: // a continued line may split the closing word
+		end = WordEnd(s.Text, Offset(cmd.FiPos))
+	case *syntax.WhileClause:
+		end = WordEnd(s.Text, Offset(cmd.DonePos))
+	case *syntax.ForClause:
+		end = WordEnd(s.Text, Offset(cmd.DonePos))
+	case *syntax.CaseClause:
+		end = WordEnd(s.Text, Offset(cmd.Esac))
+	case *syntax.TestClause:
+		end = WordEnd(s.Text, Offset(cmd.Right))
 	default:
 		end = Offset(cmd.End())
 	}
 	if n := len(stmt.Redirs); n > 0 {
 		end = max(end, Offset(stmt.Redirs[n-1].Word.End()))
+	}
+	return end
+}
+
+func (s *Source) timeEnd(cmd *syntax.TimeClause) int {
+	if cmd.Stmt != nil {
+		return s.end(cmd.Stmt)
+	}
+	end := max(WordEnd(s.Text, Offset(cmd.Time)), Offset(cmd.End()))
+	if cmd.PosixFormat {
+		return WordEnd(s.Text, skipBlanks(s.Text, end))
 	}
 	return end
 }
