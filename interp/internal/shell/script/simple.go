@@ -93,9 +93,11 @@ func assignmentEnd(text string, i int) int {
 		if open == len(text) || text[open] != '(' {
 			return i
 		}
-		end := SkipCommands(text, open)
+		var end int
 		if open == i {
 			end = listEnd(text, open)
+		} else {
+			end = SkipCommands(text, open)
 		}
 		if end < 0 {
 			return i
@@ -106,17 +108,17 @@ func assignmentEnd(text string, i int) int {
 
 // listEnd returns the offset after the ) that closes a list of words, or -1.
 func listEnd(text string, open int) int {
-	for i := open + 1; ; i = max(assignmentEnd(text, i), i+1) {
-		if i = skipSpace(text, i); i == len(text) {
-			return -1
-		}
-		for text[i] == '|' && i+1 < len(text) {
-			i++
-		}
+	for i := skipSpace(text, open+1); i < len(text); {
 		if text[i] == ')' {
 			return i + 1
 		}
+		end := assignmentEnd(text, i)
+		if rest := text[end:]; strings.HasPrefix(rest, "(") || strings.HasPrefix(rest, "<(") || strings.HasPrefix(rest, ">(") {
+			break // left open, and to scan it again would double the work with each level
+		}
+		i = skipSpace(text, max(end, i+1))
 	}
+	return -1
 }
 
 // listStart returns the offset after the ( of a word that is name=(…) or name+=(…), or else 0.
@@ -159,7 +161,10 @@ func skipSpace(text string, i int) int {
 
 // subscriptStart returns the offset of the [ in the name[ or [ at text[i], or -1.
 func subscriptStart(text string, i int) int {
-	if i = nameEnd(text, i); i < len(text) && text[i] == '[' {
+	for i = nameEnd(text, i); strings.HasPrefix(text[i:], "\\\n"); {
+		i = nameEnd(text, i+2)
+	}
+	if i < len(text) && text[i] == '[' {
 		return i
 	}
 	return -1
