@@ -6,11 +6,15 @@ import "strings"
 // end while parsing, and reads what is inside when it runs. It also mends $((a) | b) and
 // ((a) | b), which the parser takes for arithmetic.
 func mendExpansion(out []byte, text string, at int) bool {
-	for i := min(at, len(text)-1); i >= 0; i-- {
+	const maxUnclosed = 8 // each costs a scan of all the text after it
+	for i, unclosed := min(at, len(text)-1), 0; i >= 0 && unclosed < maxUnclosed; i-- {
 		if opensSubshells(text, i) && Close(text, i+strings.IndexByte(text[i:], '(')) >= at && isActive(text, i) {
 			return maskSubshells(out, text, i)
 		}
 		from, to := expansionAt(text, i)
+		if to < 0 {
+			unclosed++
+		}
 		if to < at || from == 0 || !isActive(text, i) {
 			continue
 		}

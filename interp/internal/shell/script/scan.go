@@ -145,6 +145,9 @@ func checkCommandsEnd(text string, i, end int) int {
 	if end >= 0 && !mayHideParenthesis(text[i:end]) {
 		return end + 1
 	}
+	if end < 0 && !mayHideParenthesis(text[i:]) {
+		return -1
+	}
 	if at := closeAfterDocument(text, i); at >= 0 {
 		return at + 1
 	}

@@ -84,13 +84,21 @@ const maxMends = 1000
 // parseMended returns the statements before any error, and the text that the parser last saw.
 // With enclosed, a stray ) is the end that the caller looks for, and no fault to mend.
 func parseMended(text string, enclosed bool) (stmts []*syntax.Stmt, shown string, err error) {
-	shown = maskDelimiters(maskBytes(text))
+	shown = maskDelimiters(maskHashes(maskBytes(text)))
 	for range maxMends {
 		if stmts, err = parse(shown); err == nil {
 			break
 		}
 		mended, at := []byte(shown), min(faultOffset(err), len(shown))
-		if enclosed && (strings.HasPrefix(shown[at:], ")") || nestsDeeply(shown)) || !mend(mended, shown, at) || string(mended) == shown {
+		if enclosed && (strings.HasPrefix(shown[at:], ")") || nestsDeeply(shown)) {
+			break
+		}
+		if enclosed && syntax.IsIncomplete(err) {
+			mendDocumentEnd(mended, shown) // the others would scan all that is left open once more
+		} else {
+			mend(mended, shown, at)
+		}
+		if string(mended) == shown {
 			break
 		}
 		shown = string(mended)
