@@ -66,7 +66,7 @@ type Command struct {
 	Payload []byte
 }
 
-// ProgramEntry, as the last of Command.Env, becomes _=PATH, with the path at which the command was
+// ProgramEntry as the last of Command.Env becomes _=PATH, with the path at which the command was
 // found. Bash gives each program that variable.
 const ProgramEntry = "_="
 
