@@ -1,5 +1,7 @@
 package script
 
+import "slices"
+
 // mendBuiltin renames the let, declare or the like in whose arguments a fault lies. The parser
 // gives these a grammar of their own, but bash checks their arguments when they run.
 func mendBuiltin(out []byte, text string, at int) bool {
@@ -25,10 +27,12 @@ func mendBuiltin(out []byte, text string, at int) bool {
 func maskLists(out []byte, text string, i int) {
 	for i < len(text) && !isBreak(text[i]) {
 		end := assignmentEnd(text, i)
-		if listStart(text[i:end]) > 0 {
+		if n := listStart(text[i:end]); n > 0 && !slices.ContainsFunc(Items(text[i+n:end-1]), isOperator) {
 			fill(out, i, end, '_')
 			out[i], out[end-1] = '\'', '\''
 		}
 		i = skipBlanks(text, end)
 	}
 }
+
+func isOperator(item string) bool { return len(item) == 1 && isBreak(item[0]) }

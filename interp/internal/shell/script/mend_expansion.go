@@ -8,6 +8,9 @@ import "strings"
 func mendExpansion(out []byte, text string, at int) bool {
 	const maxUnclosed = 8 // each costs a scan of all the text after it
 	for i, unclosed := min(at, len(text)-1), 0; i >= 0 && unclosed < maxUnclosed; i-- {
+		if strings.HasSuffix(text[:i+1], "=(") {
+			continue // a list, whatever it starts with
+		}
 		if opensSubshells(text, i) && Close(text, i+strings.IndexByte(text[i:], '(')) >= at && isActive(text, i) {
 			return maskSubshells(out, text, i)
 		}

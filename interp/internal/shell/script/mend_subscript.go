@@ -27,14 +27,3 @@ func mendSubscript(out []byte, text string, at int) bool {
 	}
 	return false
 }
-
-// maskHashes hides the # that starts the value in ([key]=#f00), which the parser takes for a comment.
-func maskHashes(text string) string {
-	if !strings.Contains(text, "]") || !strings.Contains(text, "#") {
-		return text
-	}
-	for _, before := range [...]string{"]=", "]+=", "]=\\\n", "]+=\\\n"} {
-		text = strings.ReplaceAll(text, before+"#", before+"%")
-	}
-	return text
-}

@@ -1,11 +1,6 @@
 package script
 
-import (
-	"errors"
-	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
-)
+import "strings"
 
 // Skip returns the offset after the escape, quotation or substitution that starts at text[i]. It
 // returns i+1 for any other character, and -1 if the construct is not closed.
@@ -152,10 +147,10 @@ func checkCommandsEnd(text string, i, end int) int {
 		return at + 1
 	}
 	// Only the grammar can tell, and the parser stops at the first ) that it cannot place.
-	_, _, err := parseMended(text[i+1:], true)
-	if fault, ok := errors.AsType[syntax.ParseError](err); ok {
-		if at := i + 1 + int(fault.Pos.Offset()); at < len(text) && text[at] == ')' {
-			return at + 1
+	_, shown, err := parseMended(text[i+1:], true)
+	if at := min(faultOffset(err), len(shown)); err != nil && strings.HasPrefix(shown[at:], ")") {
+		if _, err := parse(shown[:at]); err == nil { // or it is within something else left open
+			return i + 1 + at + 1
 		}
 	}
 	if end >= 0 {

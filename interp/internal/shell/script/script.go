@@ -46,6 +46,9 @@ func Parse(text string, firstLine int) *Source {
 				return s
 			}
 		}
+		if err != nil && s.end(stmt) > faultOffset(err) {
+			break // the parser ended a let in the middle of a word
+		}
 		if s.endsLine(stmt) || i == len(stmts)-1 && err == nil {
 			s.Lines, start = append(s.Lines, stmts[start:i+1]), i+1
 		}
@@ -86,7 +89,12 @@ const maxMends = 1000
 func parseMended(text string, enclosed bool) (stmts []*syntax.Stmt, shown string, err error) {
 	shown = maskDelimiters(maskHashes(maskBytes(text)))
 	for range maxMends {
-		if stmts, err = parse(shown); err == nil {
+		stmts, err = parse(shown)
+		if masked := maskHashesAfterLists(shown, stmts); masked != shown {
+			shown = masked
+			continue
+		}
+		if err == nil {
 			break
 		}
 		mended, at := []byte(shown), min(faultOffset(err), len(shown))

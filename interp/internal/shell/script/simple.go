@@ -31,7 +31,7 @@ func (s *Source) Words(stmt *syntax.Stmt) []string {
 			i = next
 			continue
 		}
-		next := max(assignmentEnd(s.Text, i), i+1)
+		next := max(assignmentEnd(s.Text[:end], i), i+1)
 		words, i = append(words, s.Text[i:next]), next
 	}
 	return words
@@ -84,6 +84,19 @@ func assignmentEnd(text string, i int) int {
 			i = end + 1
 		}
 	}
+	return groupedWordEnd(text, i)
+}
+
+// itemEnd is assignmentEnd within a list, where no name comes before a subscript.
+func itemEnd(text string, i int) int {
+	if text[i] == '[' {
+		return assignmentEnd(text, i)
+	}
+	return groupedWordEnd(text, i)
+}
+
+// groupedWordEnd is WordEnd for a word that goes on through parentheses.
+func groupedWordEnd(text string, i int) int {
 	for {
 		i = WordEnd(text, i)
 		open := i
@@ -94,12 +107,15 @@ func assignmentEnd(text string, i int) int {
 			return i
 		}
 		var end int
-		if open == i {
-			end = listEnd(text, open)
-		} else {
+		switch {
+		case open > i:
 			end = SkipCommands(text, open)
+		case i > 0 && isPatternOperator(text[i-1]):
+			end = Close(text, open) + 1
+		default:
+			end = listEnd(text, open)
 		}
-		if end < 0 {
+		if end <= 0 {
 			return i
 		}
 		i = end
@@ -112,7 +128,7 @@ func listEnd(text string, open int) int {
 		if text[i] == ')' {
 			return i + 1
 		}
-		end := assignmentEnd(text, i)
+		end := itemEnd(text, i)
 		if rest := text[end:]; strings.HasPrefix(rest, "(") || strings.HasPrefix(rest, "<(") || strings.HasPrefix(rest, ">(") {
 			break // left open, and to scan it again would double the work with each level
 		}
@@ -137,7 +153,7 @@ func listStart(word string) int {
 // Items returns the words between the parentheses of name=(…).
 func Items(list string) (words []string) {
 	for i := skipSpace(list, 0); i < len(list); {
-		end := max(assignmentEnd(list, i), i+1)
+		end := max(itemEnd(list, i), i+1)
 		words, i = append(words, list[i:end]), skipSpace(list, end)
 	}
 	return words
