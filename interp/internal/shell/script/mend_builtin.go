@@ -1,6 +1,11 @@
 package script
 
-import "slices"
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
 
 // mendBuiltin renames the let, declare or the like in whose arguments a fault lies. The parser
 // gives these a grammar of their own, but bash checks their arguments when they run.
@@ -36,3 +41,23 @@ func maskLists(out []byte, text string, i int) {
 }
 
 func isOperator(item string) bool { return len(item) == 1 && isBreak(item[0]) }
+
+// maskLets renames each let that follows a << on its line. The parser takes the newline after a let
+// for part of it, and would start the here-document a line late.
+func maskLets(text string, stmts []*syntax.Stmt) string {
+	if !strings.Contains(text, "<<") || !strings.Contains(text, "let") {
+		return text
+	}
+	masked := []byte(text)
+	for _, stmt := range stmts {
+		for node := range syntax.Preorder(stmt) {
+			if let, ok := node.(*syntax.LetClause); ok {
+				before := text[:Offset(let.Let)]
+				if strings.LastIndex(before, "<<") > strings.LastIndexByte(before, '\n') {
+					masked[len(before)] = '_'
+				}
+			}
+		}
+	}
+	return string(masked)
+}

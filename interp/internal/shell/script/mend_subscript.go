@@ -9,7 +9,7 @@ func mendSubscript(out []byte, text string, at int) bool {
 		at = max(at, subscriptStart(text, at))
 	}
 	for i := min(at, len(text)-1); i >= 0 && continuesLine(text, i); i-- {
-		if text[i] != '[' || strings.HasPrefix(text[i:], "[[") || i > 0 && (text[i-1] == '[' || text[i-1] == '$') {
+		if text[i] != '[' || strings.HasPrefix(text[i:], "[[") || !startsWord(text, i) {
 			continue
 		}
 		end := Close(text, i)
@@ -26,4 +26,12 @@ func mendSubscript(out []byte, text string, at int) bool {
 		return true
 	}
 	return false
+}
+
+// startsWord reports whether at most a name comes before text[i] in its word.
+func startsWord(text string, i int) bool {
+	for i > 0 && isNameByte(text[i-1]) {
+		i--
+	}
+	return i == 0 || isBreak(text[i-1]) || text[i-1] == '`'
 }
