@@ -28,12 +28,15 @@ func mendExpansion(out []byte, text string, at int) bool {
 	return false
 }
 
-// isActive reports whether the parser would read an expansion at text[i], which it does not in
-// single quotes, a comment or a quoted here-document. It asks, by putting a fault there.
+// isActive reports whether the parser would read an expansion or a subscript at text[i], which it
+// does not in single quotes, a comment or a quoted here-document. It asks, by putting a fault there.
 func isActive(text string, i int) bool {
 	probe := "${.}"
-	if text[i] == '(' {
+	switch text[i] {
+	case '(':
 		probe = "((*1))"
+	case '[':
+		probe = "[/1]="
 	}
 	_, err := parse(text[:i] + probe)
 	return err != nil && faultOffset(err) >= i

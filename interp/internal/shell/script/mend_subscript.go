@@ -16,12 +16,12 @@ func mendSubscript(out []byte, text string, at int) bool {
 		switch {
 		case end >= 0 && end+1 < at:
 			return false
-		case end > i+1 && startsValue(text[end+1:]) && strings.Trim(text[i+1:end], "0") != "":
-			fill(out, i+1, end, '0')
-		case end >= 0 && startsValue(text[end+1:]):
-			fill(out, i, end+1, '_')
-		default:
+		case end < 0 || !startsValue(text[end+1:]) || !isActive(text, i):
 			out[i] = '%'
+		case strings.Trim(text[i+1:end], "0") != "":
+			fill(out, i+1, end, '0')
+		default:
+			fill(out, i, end+1, '_')
 		}
 		return true
 	}
