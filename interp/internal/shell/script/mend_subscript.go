@@ -8,24 +8,33 @@ func mendSubscript(out []byte, text string, at int) bool {
 	if at < len(text) {
 		at = max(at, subscriptStart(text, at))
 	}
+	plain := -1 // a [ that starts no subscript, to mask unless it is within one
 	for i := min(at, len(text)-1); i >= 0 && continuesLine(text, i); i-- {
 		if text[i] != '[' || strings.HasPrefix(text[i:], "[[") || !startsWord(text, i) {
 			continue
 		}
 		end := Close(text, i)
-		switch {
-		case end >= 0 && end+1 < at:
-			return false
-		case end < 0 || !startsValue(text[end+1:]) || !isActive(text, i):
-			out[i] = '%'
-		case strings.Trim(text[i+1:end], "0") != "":
-			fill(out, i+1, end, '0')
-		default:
-			fill(out, i, end+1, '_')
+		if end >= 0 && end+1 < at {
+			break
 		}
-		return true
+		if end >= 0 && startsValue(text[end+1:]) && isActive(text, i) {
+			maskSubscript(out, text, i, end)
+			return true
+		}
+		plain = max(plain, i)
 	}
-	return false
+	if plain >= 0 {
+		out[plain] = '%'
+	}
+	return plain >= 0
+}
+
+func maskSubscript(out []byte, text string, open, end int) {
+	if strings.Trim(text[open+1:end], "0") != "" {
+		fill(out, open+1, end, '0')
+	} else {
+		fill(out, open, end+1, '_')
+	}
 }
 
 // startsWord reports whether at most a name comes before text[i] in its word.

@@ -79,18 +79,24 @@ func (s *Source) skipRedirect(stmt *syntax.Stmt, i int) int {
 // assignmentEnd is WordEnd for a word that may hold a subscript with blanks, a list in
 // parentheses, an extended pattern or a process substitution.
 func assignmentEnd(text string, i int) int {
-	if open := subscriptStart(text, i); open >= 0 {
-		if end := Close(text, open); end >= 0 && startsValue(text[end+1:]) {
-			i = end + 1
-		}
+	if open := subscriptStart(text, i); open > i && (text[i] < '0' || text[i] > '9') {
+		i = skipSubscript(text, open)
 	}
 	return groupedWordEnd(text, i)
+}
+
+// skipSubscript returns the offset after the brackets at text[open] if a value follows, or else open.
+func skipSubscript(text string, open int) int {
+	if end := Close(text, open); end >= 0 && startsValue(text[end+1:]) {
+		return end + 1
+	}
+	return open
 }
 
 // itemEnd is assignmentEnd within a list, where no name comes before a subscript.
 func itemEnd(text string, i int) int {
 	if text[i] == '[' {
-		return assignmentEnd(text, i)
+		i = skipSubscript(text, i)
 	}
 	return groupedWordEnd(text, i)
 }
