@@ -23,10 +23,23 @@ func mendSubscript(out []byte, text string, at int) bool {
 		}
 		plain = max(plain, i)
 	}
+	if plain < 0 {
+		plain = unclosedSubscript(text, at)
+	}
 	if plain >= 0 {
 		out[plain] = '%'
 	}
 	return plain >= 0
+}
+
+// unclosedSubscript returns the offset of the last [ before a fault, if the parser has read on from
+// it over any number of lines for want of a ]. Otherwise it returns -1.
+func unclosedSubscript(text string, at int) int {
+	i := strings.LastIndexByte(text[:at], '[')
+	if i <= 0 || !isNameByte(text[i-1]) || Close(text, i) >= 0 || !isActive(text, i) {
+		return -1
+	}
+	return i
 }
 
 func maskSubscript(out []byte, text string, open, end int) {
