@@ -25,6 +25,34 @@ func mendPattern(out []byte, text string, at int) bool {
 	return false
 }
 
+// maskEmptyPatterns masks each ?() or the like in the first word of a simple command, which the
+// parser takes, without a fault, for the start of a function.
+func maskEmptyPatterns(text string, stmts []*syntax.Stmt) string {
+	if !strings.Contains(text, "()") || !mayHavePattern(text) {
+		return text
+	}
+	masked := []byte(text)
+	for _, stmt := range stmts {
+		for node := range syntax.Preorder(stmt) {
+			decl, ok := node.(*syntax.FuncDecl)
+			if !ok || decl.Name == nil || decl.RsrvWord || !startsSimple(decl.Body) {
+				continue
+			}
+			if end := Offset(decl.Name.End()); isPatternOperator(text[end-1]) && strings.HasPrefix(text[end:], "()") {
+				fill(masked, end-1, end+2, '%')
+			}
+		}
+	}
+	return string(masked)
+}
+
+func startsSimple(stmt *syntax.Stmt) bool {
+	if list, ok := stmt.Cmd.(*syntax.BinaryCmd); ok {
+		return startsSimple(list.X)
+	}
+	return IsSimple(stmt)
+}
+
 // mendPatternEnds moves the end of each extended pattern past the continued lines before its ).
 func mendPatternEnds(text string, stmts []*syntax.Stmt) {
 	for _, stmt := range stmts {

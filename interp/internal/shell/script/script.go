@@ -90,7 +90,7 @@ func parseMended(text string, enclosed bool) (stmts []*syntax.Stmt, shown string
 	shown = maskDelimiters(maskHashes(maskBytes(text)))
 	for range maxMends {
 		stmts, err = parse(shown)
-		if masked := maskLets(maskHashesAfterLists(shown, stmts), stmts); masked != shown {
+		if masked := maskEmptyPatterns(maskLets(maskHashesAfterLists(shown, stmts), stmts), stmts); masked != shown {
 			shown = masked
 			continue
 		}
