@@ -131,7 +131,8 @@ func nestsDeeply(text string) bool {
 
 // mend masks what made the parser fail at an offset of text, if bash would have accepted it.
 func mend(out []byte, text string, at int) bool {
-	return mendDocumentEnd(out, text) || mendFunctionName(out, text, at) || mendExpansion(out, text, at) ||
+	return mendDocumentEnd(out, text) || mendFunctionSubstitution(out, text) ||
+		mendFunctionName(out, text, at) || mendExpansion(out, text, at) ||
 		mendPattern(out, text, at) || mendSubscript(out, text, at) || mendNegation(out, text, at) || mendBuiltin(out, text, at) ||
 		mendDelimiter(out, text, at)
 }
