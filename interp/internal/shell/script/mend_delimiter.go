@@ -17,11 +17,29 @@ func maskDelimiters(text string) string {
 		}
 		end := delimiterEnd(text, start)
 		delimiter := text[start:end]
-		if n := strings.Index(text[end:]+"\n", "\n"+delimiter+"\n"); n >= 0 && !strings.ContainsAny(delimiter, `'"\`) {
-			mask, closer := strings.Repeat("%", len(delimiter)), end+n+1
+		if closer := closerOf(text, start, end); closer >= 0 && !strings.ContainsAny(delimiter, `'"\`) {
+			mask := strings.Repeat("%", len(delimiter))
 			text = text[:start] + mask + text[end:closer] + mask + text[closer+len(mask):]
 		}
 	}
+}
+
+// closerOf returns the offset at which a later line repeats the delimiter text[start:end], or -1.
+// Tabs may come before it only under <<-.
+func closerOf(text string, start, end int) int {
+	stripsTabs := strings.HasSuffix(strings.TrimRight(text[:start], " \t"), "<<-")
+	offset := end
+	for line := range strings.Lines(text[end:]) {
+		rest := line
+		if stripsTabs {
+			rest = strings.TrimLeft(line, "\t")
+		}
+		if offset > end && strings.TrimSuffix(rest, "\n") == text[start:end] {
+			return offset + len(line) - len(rest)
+		}
+		offset += len(line)
+	}
+	return -1
 }
 
 // delimiterEnd is WordEnd short of the next <<, whose delimiter would else be scanned once for each
@@ -42,10 +60,8 @@ func mendDelimiter(out []byte, text string, at int) bool {
 	if strings.ContainsAny(text[at:end], "'\"\\") || Skip(text[:end], at) < 0 {
 		return false
 	}
-	for line := range strings.Lines(text[end:]) {
-		if strings.Trim(line, "\t\n") == text[at:end] {
-			return false
-		}
+	if closerOf(text, at, end) >= 0 {
+		return false
 	}
 	fill(out, at, end, '%')
 	return true
