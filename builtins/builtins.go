@@ -1,9 +1,9 @@
 // Package builtins holds the utilities that a nacre shell has without any host program, compiled to
 // WebAssembly. docs/commands.md describes each.
+//
+// It exports nothing: package interp links it in.
 package builtins
 
-import "github.com/nacre-sh/nacre/internal/guest"
+import "github.com/nacre-sh/nacre/internal/wiring"
 
-// Modules returns the utilities' modules, the everyday one first. It is for package interp, and
-// no part of the public API: its result is of an internal type.
-func Modules() []*guest.Module { return load() }
+func init() { wiring.Builtins = load }

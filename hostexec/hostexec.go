@@ -2,19 +2,9 @@
 // process group, is confined by bubblewrap or Landlock where the system has one, and is ended, with
 // all that it started, when its context is. It works on Linux and macOS.
 //
-// Its functions are for package interp, and no part of the public API: they take internal types.
+// It exports nothing: package interp links it in, and a policy's host rules say what it may run.
 package hostexec
 
-import (
-	"context"
+import "github.com/nacre-sh/nacre/internal/wiring"
 
-	"github.com/nacre-sh/nacre/internal/host"
-)
-
-// Run runs a program to its end, and returns its status as a shell shows it: 128+n after signal n.
-// When ctx ends the program's group gets SIGTERM, and a second later SIGKILL. An error means that
-// the program did not start.
-func Run(ctx context.Context, c *host.Command) (status int, err error) { return run(ctx, c) }
-
-// Probe reports why a back end cannot be used here, or nil if it can. It tries each one only once.
-func Probe(backend host.Backend) error { return probe(backend) }
+func init() { wiring.RunProgram, wiring.ProbeBackend, wiring.LoginEnv = run, probe, loginEnv }

@@ -18,8 +18,8 @@ const (
 	maxLoginOutput = 4 << 20
 )
 
-// LoginEnv returns what a shell exports after its interactive start-up files, as NAME=value.
-func LoginEnv(ctx context.Context, shell host.LoginShell) ([]string, error) {
+// loginEnv returns what a shell exports after its interactive start-up files, as NAME=value.
+func loginEnv(ctx context.Context, shell host.LoginShell) ([]string, error) {
 	ctx, cancel := context.WithTimeout(ctx, loginTime)
 	defer cancel()
 	// The marks set the variables apart from whatever the start-up files print.

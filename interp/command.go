@@ -8,6 +8,7 @@ import (
 
 	"github.com/nacre-sh/nacre/internal/abi"
 	"github.com/nacre-sh/nacre/internal/kernel"
+	"github.com/nacre-sh/nacre/internal/wiring"
 	"github.com/nacre-sh/nacre/vfs"
 )
 
@@ -46,7 +47,7 @@ func (f CommandFunc) program(l *launcher) kernel.Program {
 			}
 		}
 		call := &Call{
-			Args: p.Start().Args, Env: p.Start().Env, Dir: p.Getwd(), Files: vfs.NewFiles(l.shell.tree, p.Getwd()),
+			Args: p.Start().Args, Env: p.Start().Env, Dir: p.Getwd(), Files: wiring.NewFiles(l.shell.tree, p.Getwd()),
 			Stdin: streams[abi.Stdin], Stdout: streams[abi.Stdout], Stderr: streams[abi.Stderr],
 		}
 		code, err := callEmbedder(l.ctx, p, func(ctx context.Context) int { return f(ctx, call) })

@@ -9,9 +9,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/nacre-sh/nacre/builtins"
+	_ "github.com/nacre-sh/nacre/builtins" // sets its part of package wiring
 	"github.com/nacre-sh/nacre/internal/fsys"
 	"github.com/nacre-sh/nacre/internal/guest"
+	"github.com/nacre-sh/nacre/internal/wiring"
 	"github.com/nacre-sh/nacre/interp/internal/hostprog"
 )
 
@@ -54,7 +55,7 @@ func NewEngine(ctx context.Context, config EngineConfig) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{
-		modules:  append([]*guest.Module{shellModule()}, builtins.Modules()...),
+		modules:  append([]*guest.Module{shellModule()}, wiring.Builtins()...),
 		commands: make(map[string]*guest.Module),
 		audit:    config.Audit,
 		shells:   make(map[*Shell]struct{}),

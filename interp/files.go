@@ -6,12 +6,13 @@ import (
 	"io"
 
 	"github.com/nacre-sh/nacre/internal/fsys"
+	"github.com/nacre-sh/nacre/internal/wiring"
 	"github.com/nacre-sh/nacre/vfs"
 )
 
 // Files returns the Shell's file system, for Go code to read and write as a script would. Relative
 // names start at the Shell's first directory. Close the files opened through it before the Shell.
-func (s *Shell) Files() vfs.Files { return vfs.NewFiles(s.tree, s.dir) }
+func (s *Shell) Files() vfs.Files { return wiring.NewFiles(s.tree, s.dir) }
 
 // betweenRuns waits for any run to end, and holds off the next until call has returned.
 func (s *Shell) betweenRuns(ctx context.Context, call func() error) error {
@@ -82,4 +83,12 @@ func (s *Shell) Discard(ctx context.Context) error {
 		s.tree.Discard()
 		return nil
 	})
+}
+
+func newTree(mounts []vfs.Mount, cfg fsys.Config) (fsys.Store, error) {
+	wired := make([]wiring.Mount, len(mounts))
+	for i, m := range mounts {
+		wired[i] = wiring.Mount(m)
+	}
+	return wiring.NewTree(wired, cfg)
 }

@@ -67,7 +67,7 @@ type Shell struct {
 // NewShell returns a Shell, which must be closed.
 func (e *Engine) NewShell(ctx context.Context, config ShellConfig) (*Shell, error) {
 	return e.newShell(ctx, config, func(c fsys.Config) (fsys.Store, []byte, error) {
-		tree, err := vfs.NewTree(config.Mounts, c)
+		tree, err := newTree(config.Mounts, c)
 		return tree, nil, err
 	})
 }

@@ -6,7 +6,6 @@ import (
 	"io"
 
 	"github.com/nacre-sh/nacre/internal/fsys"
-	"github.com/nacre-sh/nacre/vfs"
 )
 
 // Fork returns a new Shell, which must be closed, with this one's configuration, variables,
@@ -35,7 +34,7 @@ func (s *Shell) Save(ctx context.Context, w io.Writer) error {
 // a newer nacre wrote in a newer format, is refused.
 func (e *Engine) RestoreShell(ctx context.Context, config ShellConfig, r io.Reader) (*Shell, error) {
 	return e.newShell(ctx, config, func(c fsys.Config) (fsys.Store, []byte, error) {
-		tree, err := vfs.NewTree(config.Mounts, c)
+		tree, err := newTree(config.Mounts, c)
 		if err != nil {
 			return nil, nil, err
 		}

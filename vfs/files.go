@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/nacre-sh/nacre/internal/fsys"
+	"github.com/nacre-sh/nacre/internal/wiring"
 	"github.com/nacre-sh/nacre/vfs/internal/direct"
 )
 
@@ -17,5 +18,4 @@ type Files interface {
 	afero.Symlinker
 }
 
-// NewFiles is for package interp, like [NewTree]. Relative names start at dir.
-func NewFiles(tree fsys.Tree, dir string) Files { return direct.FS{Tree: tree, Dir: dir} }
+func newFiles(tree fsys.Tree, dir string) wiring.Files { return direct.FS{Tree: tree, Dir: dir} }

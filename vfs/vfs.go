@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/nacre-sh/nacre/internal/fsys"
+	"github.com/nacre-sh/nacre/internal/wiring"
 	"github.com/nacre-sh/nacre/vfs/internal/guarded"
 	"github.com/nacre-sh/nacre/vfs/internal/host"
 	"github.com/nacre-sh/nacre/vfs/internal/tree"
@@ -35,8 +36,18 @@ type Mount struct {
 	ReadOnly bool
 }
 
-// NewTree builds the tree of a Shell. It is for package interp: other programs cannot name its types.
-func NewTree(mounts []Mount, cfg fsys.Config) (fsys.Store, error) {
+func init() {
+	wiring.NewFiles = newFiles
+	wiring.NewTree = func(wired []wiring.Mount, cfg fsys.Config) (fsys.Store, error) {
+		mounts := make([]Mount, len(wired))
+		for i, m := range wired {
+			mounts[i] = Mount(m)
+		}
+		return newTree(mounts, cfg)
+	}
+}
+
+func newTree(mounts []Mount, cfg fsys.Config) (fsys.Store, error) {
 	opened := make([]tree.Mount, 0, len(mounts))
 	for _, m := range mounts {
 		next, err := m.open(opened)

@@ -50,6 +50,9 @@ func TestEachDependencyHasOneOwner(t *testing.T) {
 	for pkg, imported := range imports(t, "linux", "amd64") {
 		for _, path := range imported {
 			for dependency, owner := range owners {
+				if pkg == "internal/wiring" && owner == "vfs" {
+					continue // it only names the types in vfs's API
+				}
 				if within(path, dependency) && !within(pkg, owner) && !within(pkg, tools...) {
 					t.Errorf("%s imports %s, which only %s may", pkg, path, owner)
 				}
@@ -61,13 +64,12 @@ func TestEachDependencyHasOneOwner(t *testing.T) {
 func TestImportsPointDown(t *testing.T) {
 	// Each layer may import only those after it, and the packages that are in no layer.
 	layers := [][]string{
-		{"cmd", "internal/mcpserver"},
+		{"cmd"},
 		{"internal/mcpserver"},
 		{"interp"},
 		{"builtins", "internal/wasm"},
 		{"internal/kernel", "internal/control"},
-		{"vfs", "hostexec", "internal/host"},
-		{"internal/control"},
+		{"vfs", "hostexec", "internal/host", "internal/wiring"},
 		{"policy"},
 	}
 	depth := func(path string) int {

@@ -14,7 +14,8 @@ import (
 
 	"github.com/nacre-sh/nacre/internal/abi"
 	"github.com/nacre-sh/nacre/internal/fsys"
-	"github.com/nacre-sh/nacre/vfs"
+	"github.com/nacre-sh/nacre/internal/wiring"
+	_ "github.com/nacre-sh/nacre/vfs" // sets its part of package wiring
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -72,7 +73,7 @@ func newKernel(t testing.TB, limits Limits, commands programs) testKernel {
 	for name := range commands {
 		names = append(names, name)
 	}
-	tree, err := vfs.NewTree(nil, fsys.Config{Programs: fsys.NewPrograms(names)})
+	tree, err := wiring.NewTree(nil, fsys.Config{Programs: fsys.NewPrograms(names)})
 	if err != nil {
 		t.Fatal(err)
 	}

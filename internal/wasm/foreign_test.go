@@ -13,7 +13,8 @@ import (
 	"github.com/nacre-sh/nacre/internal/fsys"
 	"github.com/nacre-sh/nacre/internal/gowasm"
 	"github.com/nacre-sh/nacre/internal/kernel"
-	"github.com/nacre-sh/nacre/vfs"
+	"github.com/nacre-sh/nacre/internal/wiring"
+	_ "github.com/nacre-sh/nacre/vfs" // sets its part of package wiring
 )
 
 var commandBinary = sync.OnceValues(func() ([]byte, error) {
@@ -28,7 +29,7 @@ type ending struct {
 
 // runForeign runs a program under a real kernel, over files in memory.
 func runForeign(t *testing.T, program *WASIProgram, config kernel.RunConfig) ending {
-	tree := must(vfs.NewTree(nil, fsys.Config{}))
+	tree := must(wiring.NewTree(nil, fsys.Config{}))
 	defer tree.Close()
 	k := kernel.New(kernel.Config{Tree: tree, Limits: kernel.Limits{Memory: 512 << 20, Processes: 1, Descriptors: 16}})
 	defer k.Close()

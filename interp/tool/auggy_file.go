@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/nacre-sh/nacre/builtins"
 	"github.com/nacre-sh/nacre/internal/config"
 	"github.com/nacre-sh/nacre/internal/guest"
+	"github.com/nacre-sh/nacre/internal/wiring"
 	"github.com/nacre-sh/nacre/policy"
 )
 
@@ -178,7 +178,7 @@ func (f *auggyFile) policy() policy.Policy {
 	p.SingleCommand = len(p.Allow) > 0
 	network := f.risk == standard || f.risk == unrestricted
 	for _, name := range f.allowed {
-		if !slices.ContainsFunc(builtins.Modules(), func(m *guest.Module) bool { return slices.Contains(m.Commands, name) }) {
+		if !slices.ContainsFunc(wiring.Builtins(), func(m *guest.Module) bool { return slices.Contains(m.Commands, name) }) {
 			p.Host = append(p.Host, policy.HostRule{Program: name, Network: network, Vars: f.vars()})
 		}
 	}

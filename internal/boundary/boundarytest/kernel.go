@@ -8,7 +8,8 @@ import (
 	"github.com/nacre-sh/nacre/internal/boundary"
 	"github.com/nacre-sh/nacre/internal/fsys"
 	"github.com/nacre-sh/nacre/internal/kernel"
-	"github.com/nacre-sh/nacre/vfs"
+	"github.com/nacre-sh/nacre/internal/wiring"
+	_ "github.com/nacre-sh/nacre/vfs" // sets its part of package wiring
 )
 
 // succeed is a Launcher whose every command does nothing.
@@ -23,7 +24,7 @@ func (succeed) Admit(*kernel.Process, []string) (string, func(int)) { return "",
 // UnderKernel runs program as a process of a real kernel with small limits, whose files are all in
 // memory. It fails the test if the host panics.
 func UnderKernel(t *testing.T, timeout time.Duration, program func(boundary.Process)) {
-	tree, err := vfs.NewTree(nil, fsys.Config{MaxBytes: 1 << 20, MaxEntries: 100, Programs: fsys.NewPrograms([]string{"true"})})
+	tree, err := wiring.NewTree(nil, fsys.Config{MaxBytes: 1 << 20, MaxEntries: 100, Programs: fsys.NewPrograms([]string{"true"})})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/nacre-sh/nacre/hostexec"
 	"github.com/nacre-sh/nacre/internal/host"
+	"github.com/nacre-sh/nacre/internal/wiring"
 	"github.com/nacre-sh/nacre/policy"
 )
 
@@ -52,7 +52,7 @@ func (ps *Programs) Diagnose() (r Report) {
 func (ps *Programs) weaknesses(backend host.Backend) (warnings []string) {
 	if chosen := cmp.Or(ps.policy.Confinement, policy.ConfineAuto); backend != host.Bubblewrap &&
 		(chosen == policy.ConfineAuto || chosen == policy.ConfineRequired) {
-		warnings = append(warnings, fmt.Sprintf("bubblewrap is not in use: %v", hostexec.Probe(host.Bubblewrap)))
+		warnings = append(warnings, fmt.Sprintf("bubblewrap is not in use: %v", wiring.ProbeBackend(host.Bubblewrap)))
 	}
 	switch backend {
 	case host.Unconfined:

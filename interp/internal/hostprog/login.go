@@ -9,8 +9,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/nacre-sh/nacre/hostexec"
 	"github.com/nacre-sh/nacre/internal/host"
+	"github.com/nacre-sh/nacre/internal/wiring"
 	"github.com/nacre-sh/nacre/policy"
 )
 
@@ -47,7 +47,7 @@ func (l *Login) HostEnv(ctx context.Context, p *policy.Policy) ([]string, error)
 func (l *Login) capture(ctx context.Context, again bool) (env []string, err error) {
 	shell := host.LoginShell(cmp.Or(os.Getenv("SHELL"), "/bin/sh"))
 	if again { // outside the lock, so that no other Shell waits for it
-		env, err = hostexec.LoginEnv(ctx, shell)
+		env, err = wiring.LoginEnv(ctx, shell)
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -56,7 +56,7 @@ func (l *Login) capture(ctx context.Context, again bool) (env []string, err erro
 	case l.asked:
 		return l.env, l.err
 	default:
-		env, err = hostexec.LoginEnv(ctx, shell)
+		env, err = wiring.LoginEnv(ctx, shell)
 	}
 	if ctx.Err() == nil {
 		l.asked, l.env, l.err = true, env, err

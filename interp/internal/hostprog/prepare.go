@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/nacre-sh/nacre/hostexec"
 	"github.com/nacre-sh/nacre/internal/host"
 	"github.com/nacre-sh/nacre/internal/kernel"
+	"github.com/nacre-sh/nacre/internal/wiring"
 	"github.com/nacre-sh/nacre/policy"
 )
 
@@ -32,7 +32,7 @@ func (ps *Programs) Backend() (host.Backend, error) {
 	}
 	reasons := ""
 	for _, backend := range choices {
-		err := hostexec.Probe(backend)
+		err := wiring.ProbeBackend(backend)
 		if err == nil || backend == host.Unconfined {
 			return backend, err
 		}

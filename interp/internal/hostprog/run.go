@@ -7,10 +7,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/nacre-sh/nacre/hostexec"
+	_ "github.com/nacre-sh/nacre/hostexec" // sets its part of package wiring
 	"github.com/nacre-sh/nacre/internal/abi"
 	"github.com/nacre-sh/nacre/internal/host"
 	"github.com/nacre-sh/nacre/internal/kernel"
+	"github.com/nacre-sh/nacre/internal/wiring"
 )
 
 // Run runs c as the process p, on p's descriptors. If terminal has a size, those that are the run's
@@ -40,7 +41,7 @@ func Run(p *kernel.Process, c *host.Command, terminal host.Size) (status int, er
 	ended := make(chan struct{})
 	defer close(ended)
 	go relayKill(p, handles, cancel, ended)
-	status, err = hostexec.Run(ctx, c)
+	status, err = wiring.RunProgram(ctx, c)
 	if failure := lost.Load(); failure != nil {
 		_, _ = p.Write(abi.Stderr, fmt.Appendf(nil, "%s: write error: %v\n", c.Args[0], *failure)) // the status tells too
 		if status == 0 || status == 128+int(abi.SIGPIPE) {

@@ -7,11 +7,12 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/nacre-sh/nacre/internal/fsys"
-	"github.com/nacre-sh/nacre/vfs"
+	"github.com/nacre-sh/nacre/internal/wiring"
+	_ "github.com/nacre-sh/nacre/vfs" // sets its part of package wiring
 )
 
 func TestScriptChangesNothingButSchemes(t *testing.T) {
-	tree, err := vfs.NewTree(nil, fsys.Config{})
+	tree, err := wiring.NewTree(nil, fsys.Config{})
 	if err != nil {
 		t.Fatal(err)
 	}

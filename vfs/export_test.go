@@ -1,0 +1,6 @@
+package vfs
+
+var (
+	NewTree  = newTree
+	NewFiles = newFiles
+)
