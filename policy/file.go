@@ -10,6 +10,8 @@ import (
 // fileVersion is the newest version of the policy file.
 const fileVersion = 1
 
+func init() { config.Provide((*Policy).keys) }
+
 // Parse reads a policy file, which docs/policy.md describes. An error names the line at fault.
 func Parse(file []byte) (Policy, error) {
 	var p Policy

@@ -36,24 +36,23 @@ var (
 	// guests run inside the sandbox.
 	guests = []string{"builtins/internal", "interp/internal/shell", "internal/guest"}
 	// tools are for development, and no part of the product.
-	tools = []string{"bench", "internal/cmd", "internal/boundary/boundarytest", "internal/gowasm", "builtins/internal/manual"}
+	tools = []string{"bench", "internal/cmd", "internal/boundary/boundarytest", "internal/gowasm", "builtins/internal/manual", "internal/server/servertest"}
 )
 
 func TestEachDependencyHasOneOwner(t *testing.T) {
-	owners := map[string]string{
-		"github.com/tetratelabs/wazero":          "internal/wasm",
-		"github.com/spf13/afero":                 "vfs",
-		"mvdan.cc/sh/v3/interp":                  "interp/internal/shell",
-		"github.com/modelcontextprotocol/go-sdk": "internal/mcpserver",
-		"os/exec":                                "hostexec",
+	owners := map[string][]string{
+		"github.com/tetratelabs/wazero":          {"internal/wasm"},
+		"github.com/spf13/afero":                 {"vfs", "internal/wiring", "internal/server/tenant"}, // the last two only use vfs's API
+		"mvdan.cc/sh/v3/interp":                  {"interp/internal/shell"},
+		"github.com/modelcontextprotocol/go-sdk": {"internal/mcpserver"},
+		"github.com/nats-io":                     {"internal/server/store"},
+		"github.com/prometheus":                  {"internal/server/api"},
+		"os/exec":                                {"hostexec"},
 	}
 	for pkg, imported := range imports(t, "linux", "amd64") {
 		for _, path := range imported {
 			for dependency, owner := range owners {
-				if pkg == "internal/wiring" && owner == "vfs" {
-					continue // it only names the types in vfs's API
-				}
-				if within(path, dependency) && !within(pkg, owner) && !within(pkg, tools...) {
+				if within(path, dependency) && !within(pkg, owner...) && !within(pkg, tools...) {
 					t.Errorf("%s imports %s, which only %s may", pkg, path, owner)
 				}
 			}
@@ -65,6 +64,8 @@ func TestImportsPointDown(t *testing.T) {
 	// Each layer may import only those after it, and the packages that are in no layer.
 	layers := [][]string{
 		{"cmd"},
+		{"internal/server/api"},
+		{"internal/server"},
 		{"internal/mcpserver"},
 		{"interp"},
 		{"builtins", "internal/wasm"},
@@ -82,6 +83,16 @@ func TestImportsPointDown(t *testing.T) {
 		for _, path := range imported {
 			if depth(path) < depth(pkg) && !within(pkg, tools...) {
 				t.Errorf("%s imports %s, which is above it", pkg, path)
+			}
+		}
+	}
+}
+
+func TestOnlyNacredLinksTheServer(t *testing.T) {
+	for pkg, imported := range imports(t, "linux", "amd64") {
+		for _, path := range imported {
+			if within(path, "internal/server") && !within(pkg, "internal/server", "cmd/nacred") && !within(pkg, tools...) {
+				t.Errorf("%s imports %s", pkg, path)
 			}
 		}
 	}

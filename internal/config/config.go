@@ -120,9 +120,12 @@ func (d Decoder) Then(check func() error) Decoder {
 
 func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.Tag == "!!null" }
 
+// Skip stores nothing.
+func Skip(*yaml.Node) error { return nil }
+
 // Mapping reads a mapping with only the given keys.
 func Mapping(keys Keys) Decoder {
-	return eachPair(func(key string) (Decoder, error) {
+	return Pairs(func(key string) (Decoder, error) {
 		if value, ok := keys[key]; ok {
 			return value, nil
 		}
@@ -132,8 +135,8 @@ func Mapping(keys Keys) Decoder {
 	})
 }
 
-// eachPair reads a mapping, with the Decoder that valueOf gives for each key.
-func eachPair(valueOf func(key string) (Decoder, error)) Decoder {
+// Pairs reads a mapping, with the Decoder that valueOf gives for each key.
+func Pairs(valueOf func(key string) (Decoder, error)) Decoder {
 	return func(n *yaml.Node) error {
 		if n.Kind != yaml.MappingNode && !isNull(n) {
 			return errors.New(`expected lines of the form "key: value"`)
@@ -200,9 +203,9 @@ func distance(typed, key string) int {
 
 // HasKey reports whether a file is a mapping with this key, which tells one kind of file from another.
 func HasKey(file []byte, key string) (found bool) {
-	_ = Decode(file, eachPair(func(name string) (Decoder, error) { // whoever reads the file reports its mistakes
+	_ = Decode(file, Pairs(func(name string) (Decoder, error) { // whoever reads the file reports its mistakes
 		found = found || name == key
-		return func(*yaml.Node) error { return nil }, nil
+		return Skip, nil
 	}))
 	return found
 }

@@ -49,7 +49,7 @@ func Texts(list *[]string, check func(string) error) Decoder {
 
 // Variables reads a mapping of names to strings.
 func Variables(target *map[string]string) Decoder {
-	return eachPair(func(name string) (Decoder, error) {
+	return Pairs(func(name string) (Decoder, error) {
 		return func(n *yaml.Node) error {
 			if n.Kind != yaml.ScalarNode {
 				return errors.New("expected the variable's value")
