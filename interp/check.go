@@ -12,6 +12,7 @@ import (
 	"github.com/nacre-sh/nacre/internal/abi"
 	"github.com/nacre-sh/nacre/internal/accident"
 	"github.com/nacre-sh/nacre/internal/kernel"
+	"github.com/nacre-sh/nacre/internal/plain"
 	"github.com/nacre-sh/nacre/policy"
 )
 
@@ -20,8 +21,8 @@ type Finding struct {
 	Line int `json:"line"`
 	// Args are the command's words. One that needs expanding stands as it is written.
 	Args []string `json:"args"`
-	// Host is the host's file that would run, and empty for a builtin.
-	Host    string  `json:"host,omitempty"`
+	// Path is the host's file that would run, and empty for a builtin.
+	Path    string  `json:"path,omitempty"`
 	Verdict Verdict `json:"verdict"`
 	// Reason explains a refusal, or what only a run can tell.
 	Reason string `json:"reason,omitempty"`
@@ -37,9 +38,9 @@ var startsOthers = strings.Fields("bash sh eval source . trap command exec env n
 // final arguments. An error means that the script cannot be read, or that ctx ended.
 func (s *Shell) Check(ctx context.Context, script string) (findings []Finding, err error) {
 	if s.config.Policy.SingleCommand {
-		words, err := policy.PlainCommand(script)
+		words, err := plain.Words(script)
 		if err != nil {
-			return []Finding{{Line: 1, Args: []string{script}, Verdict: Refused, Reason: err.Error()}}, nil
+			return []Finding{{Line: 1, Args: []string{script}, Verdict: VerdictRefused, Reason: err.Error()}}, nil
 		}
 		script = quoteWords(words)
 	}
@@ -80,52 +81,52 @@ func (s *Shell) outline(ctx context.Context, script string) (abi.Outline, error)
 
 // examine judges a step. A redirection or a function is a finding only if it is refused.
 func (s *Shell) examine(step abi.Step) (f Finding, found bool) {
-	f = Finding{Line: step.Line, Args: step.Words, Verdict: Allowed}
+	f = Finding{Line: step.Line, Args: step.Words, Verdict: VerdictAllowed}
 	name := step.Words[0]
-	var verdict policy.Verdict
+	var decision policy.Decision
 	switch {
 	case step.Kind == abi.StepWrite || step.Kind == abi.StepForkBomb:
-		if verdict = s.judgeSyntax(step); verdict.Refusal == "" {
+		if decision = s.judgeSyntax(step); decision.Refusal == "" {
 			return f, false
 		}
 	case step.Known == 0:
-		f.Verdict, f.Reason = Unknown, "the command's name comes from an expansion"
+		f.Verdict, f.Reason = VerdictUnknown, "the command's name comes from an expansion"
 		return f, true
 	case step.Kind == abi.StepBuiltin:
-		verdict = s.judgeShellBuiltin(step.Words, s.dir)
+		decision = s.judgeShellBuiltin(step.Words, s.dir)
 	default:
 		if dir, base := path.Split(name); dir == abi.BinDir+"/" || dir == "/bin/" {
 			name = base
 		}
-		verdict = s.judge(name, step.Words, s.dir, step.Assigned)
-		if !verdict.Accident && !s.isBuiltin(name) && !s.hosts.Knows(name) {
-			if f.Verdict = NotFound; strings.Contains(name, "/") {
-				f.Verdict, f.Reason = Unknown, "it depends on what the file holds"
+		decision = s.judge(name, step.Words, s.dir, step.Assigned)
+		if !decision.Accident && !s.isBuiltin(name) && !s.hosts.Knows(name) {
+			if f.Verdict = VerdictNotFound; strings.Contains(name, "/") {
+				f.Verdict, f.Reason = VerdictUnknown, "it depends on what the file holds"
 			}
 			return f, true
 		}
 	}
-	if verdict.Rule != nil {
-		f.Host = s.hosts.File(verdict.Rule, name)
-		if err := s.hosts.Check(verdict.Rule, f.Host); err != nil {
-			verdict.Refusal = err.Error()
+	if decision.Rule != nil {
+		f.Path = s.hosts.File(decision.Rule, name)
+		if err := s.hosts.Check(decision.Rule, f.Path); err != nil {
+			decision.Refusal = err.Error()
 		}
 	}
-	s.qualify(&f, step, verdict)
+	s.qualify(&f, step, decision)
 	return f, true
 }
 
-// qualify puts a verdict in f, with what may still change it when the script runs.
-func (s *Shell) qualify(f *Finding, step abi.Step, verdict policy.Verdict) {
+// qualify puts a decision in f, with what may still change it when the script runs.
+func (s *Shell) qualify(f *Finding, step abi.Step, decision policy.Decision) {
 	expands := step.Known < len(step.Words)
-	rule := verdict.Rule
+	rule := decision.Rule
 	switch {
-	case verdict.Accident || verdict.Refusal != "" && (!expands || step.Known > 1):
-		f.Verdict, f.Reason, f.Accident, f.Host = Refused, verdict.Refusal, verdict.Accident, ""
-	case expands && (verdict.Refusal != "" || s.argumentsMatter(step.Words[0])):
-		f.Verdict, f.Reason = Unknown, "it depends on what "+step.Words[step.Known]+" expands to"
+	case decision.Accident || decision.Refusal != "" && (!expands || step.Known > 1):
+		f.Verdict, f.Reason, f.Accident, f.Path = VerdictRefused, decision.Refusal, decision.Accident, ""
+	case expands && (decision.Refusal != "" || s.argumentsMatter(step.Words[0])):
+		f.Verdict, f.Reason = VerdictUnknown, "it depends on what "+step.Words[step.Known]+" expands to"
 	case rule != nil && rule.Ask:
-		f.Verdict, f.Reason = Unknown, "it needs approval"
+		f.Verdict, f.Reason = VerdictUnknown, "it needs approval"
 	case rule == nil && slices.Contains(startsOthers, path.Base(step.Words[0])):
 		f.Reason = "any command that it starts is checked when it does"
 	}
@@ -141,7 +142,7 @@ func (s *Shell) argumentsMatter(name string) bool {
 }
 
 // judgeSyntax applies the accident guard to what is not a command.
-func (s *Shell) judgeSyntax(step abi.Step) policy.Verdict {
+func (s *Shell) judgeSyntax(step abi.Step) policy.Decision {
 	reason := ""
 	switch word := step.Words[0]; {
 	case s.config.Policy.NoAccidentGuard:
@@ -150,7 +151,7 @@ func (s *Shell) judgeSyntax(step abi.Step) policy.Verdict {
 	case step.Kind == abi.StepWrite && path.IsAbs(word):
 		reason = accident.Write(path.Clean(word), s.dir)
 	}
-	return policy.Verdict{Refusal: reason, Accident: reason != ""}
+	return policy.Decision{Refusal: reason, Accident: reason != ""}
 }
 
 // screen returns the script as it is to run, or the refusal of all of it. It holds the checks that
@@ -159,13 +160,13 @@ func (s *Shell) screen(ctx context.Context, script string) (string, *kernel.Stop
 	if stop := s.checkLength(script); stop != nil {
 		return "", stop
 	}
-	forbid := func(subject string, v policy.Verdict) (string, *kernel.Stop) {
+	forbid := func(subject string, v policy.Decision) (string, *kernel.Stop) {
 		return "", &kernel.Stop{Cause: kernel.Forbidden, Message: refusalMessage(subject, v)}
 	}
 	if s.config.Policy.SingleCommand {
-		words, err := policy.PlainCommand(script)
+		words, err := plain.Words(script)
 		if err != nil {
-			return forbid("the script", policy.Verdict{Refusal: err.Error()})
+			return forbid("the script", policy.Decision{Refusal: err.Error()})
 		}
 		return quoteWords(words), nil
 	}
@@ -174,8 +175,8 @@ func (s *Shell) screen(ctx context.Context, script string) (string, *kernel.Stop
 	}
 	outline, _ := s.outline(ctx, script) // the run will meet the same fault, and report it
 	for _, step := range outline.Steps {
-		if verdict := s.judgeSyntax(step); verdict.Refusal != "" {
-			return forbid(fmt.Sprintf("line %d", step.Line), verdict)
+		if decision := s.judgeSyntax(step); decision.Refusal != "" {
+			return forbid(fmt.Sprintf("line %d", step.Line), decision)
 		}
 	}
 	return script, nil

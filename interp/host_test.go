@@ -138,7 +138,7 @@ func holdOpen(t *testing.T, dir string) (awaitEnd func()) {
 func cancelOnOutput(t *testing.T, shell *interp.Shell, script string) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	if r, _ := shell.Run(ctx, interp.Request{Script: script, Stdout: onWrite(cancel)}); r.Stopped != interp.StopCanceled {
+	if r, _ := shell.Run(ctx, interp.Request{Script: script, Stdout: onWrite(cancel)}); r.Stopped != interp.StopCancelled {
 		t.Fatalf("got %+v", r)
 	}
 }

@@ -44,7 +44,7 @@ func (s *Shell) isBuiltin(name string) bool {
 }
 
 // judge asks the policy about a command, given by its bare name or the absolute path of a program.
-func (s *Shell) judge(name string, args []string, dir string, exported []string) policy.Verdict {
+func (s *Shell) judge(name string, args []string, dir string, exported []string) policy.Decision {
 	c := policy.Command{Args: append([]string{s.hosts.NameOf(name)}, args[1:]...), Dir: dir, Exported: exported}
 	if s.isBuiltin(name) {
 		c.Kind = policy.Builtin
@@ -53,7 +53,7 @@ func (s *Shell) judge(name string, args []string, dir string, exported []string)
 }
 
 // judgeShellBuiltin is judge for a command that the shell runs by itself, whatever the host rules.
-func (s *Shell) judgeShellBuiltin(args []string, dir string) policy.Verdict {
+func (s *Shell) judgeShellBuiltin(args []string, dir string) policy.Decision {
 	c := policy.Command{Args: args, Dir: dir, Kind: policy.ShellCommand}
 	if s.engine.commands[args[0]] != nil {
 		c.Kind = policy.Builtin
@@ -77,36 +77,36 @@ func (l *launcher) Launch(t kernel.Target) kernel.Program {
 		if len(s.config.Policy.Host) > 0 {
 			exported = s.hosts.Exported(p.Start().Env)
 		}
-		verdict := s.judge(t.Name, t.Args, t.Dir, exported)
+		decision := s.judge(t.Name, t.Args, t.Dir, exported)
 		switch {
-		case verdict.Rule != nil:
-			status, err := l.runOnHost(p, t, verdict.Rule, event)
+		case decision.Rule != nil:
+			status, err := l.runOnHost(p, t, decision.Rule, event)
 			if err == nil {
 				return status
 			}
-			verdict.Refusal = err.Error()
-		case verdict.Refusal != "":
+			decision.Refusal = err.Error()
+		case decision.Refusal != "":
 		case s.config.Commands[t.Name] != nil:
 			return s.config.Commands[t.Name].program(l)(p)
 		case s.engine.commands[t.Name] != nil:
 			return s.pool.program(s.engine.commands[t.Name])(p)
 		}
-		return kernel.Refusal(refuse(event, t.Name, verdict))(p)
+		return kernel.Refusal(refuse(event, t.Name, decision))(p)
 	}
 }
 
 // refuse marks an Event as refused, and returns the message.
-func refuse(event *Event, name string, verdict policy.Verdict) string {
-	event.Verdict, event.Reason, event.Host = Refused, cmp.Or(verdict.Refusal, "no host rule allows this program"), ""
-	return refusalMessage(name, policy.Verdict{Refusal: event.Reason, Accident: verdict.Accident})
+func refuse(event *Event, name string, decision policy.Decision) string {
+	event.Verdict, event.Reason, event.Path = VerdictRefused, cmp.Or(decision.Refusal, "no host rule allows this program"), ""
+	return refusalMessage(name, policy.Decision{Refusal: event.Reason, Accident: decision.Accident})
 }
 
-func refusalMessage(subject string, verdict policy.Verdict) string {
+func refusalMessage(subject string, decision policy.Decision) string {
 	by := ": refused: "
-	if verdict.Accident {
+	if decision.Accident {
 		by = ": refused by the accident guard: "
 	}
-	return strings.NewReplacer("\n", `\n`, "\r", `\r`).Replace(subject + by + verdict.Refusal)
+	return strings.NewReplacer("\n", `\n`, "\r", `\r`).Replace(subject + by + decision.Refusal)
 }
 
 func (l *launcher) Missing(t kernel.Target) kernel.Program {
@@ -116,15 +116,15 @@ func (l *launcher) Missing(t kernel.Target) kernel.Program {
 		return l.Launch(t)
 	}
 	event := s.begin(t.Args, t.Dir)
-	event.Verdict = NotFound
+	event.Verdict = VerdictNotFound
 	s.record(event, abi.ExitNotFound)
 	return nil
 }
 
 func (l *launcher) Admit(p *kernel.Process, args []string) (refusal string, end func(int)) {
 	event := l.shell.begin(args, p.Getwd())
-	if verdict := l.shell.judgeShellBuiltin(args, p.Getwd()); verdict.Refusal != "" {
-		refusal = refuse(event, args[0], verdict)
+	if decision := l.shell.judgeShellBuiltin(args, p.Getwd()); decision.Refusal != "" {
+		refusal = refuse(event, args[0], decision)
 	}
 	return refusal, func(status int) { l.shell.record(event, status) }
 }
@@ -147,8 +147,8 @@ func (l *launcher) runOnHost(p *kernel.Process, t kernel.Target, rule *policy.Ho
 		p.AllowDetach()
 	}
 	p.Checkpoint()
-	event.Host = s.hosts.File(rule, t.Name)
-	l.noteStarted(event.Host)
+	event.Path = s.hosts.File(rule, t.Name)
+	l.noteStarted(event.Path)
 	return hostprog.Run(p, command, l.terminal)
 }
 

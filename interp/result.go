@@ -3,6 +3,7 @@ package interp
 import (
 	"bytes"
 	"encoding/json"
+	"math"
 	"time"
 	"unicode/utf8"
 
@@ -37,11 +38,11 @@ type StopReason string
 
 // The reasons.
 const (
-	StopTimeout  StopReason = "timeout"  // its time was up
-	StopLimit    StopReason = "limit"    // it reached another limit
-	StopRefused  StopReason = "refused"  // the policy refused the whole script, and none of it ran
-	StopCrash    StopReason = "crash"    // a command failed in a way that is nacre's fault
-	StopCanceled StopReason = "canceled" // its context ended, or its Shell was closed
+	StopTimeout   StopReason = "timeout"   // its time was up
+	StopLimit     StopReason = "limit"     // it reached another limit
+	StopRefused   StopReason = "refused"   // the policy refused the whole script, and none of it ran
+	StopCrash     StopReason = "crash"     // a command failed in a way that is nacre's fault
+	StopCancelled StopReason = "cancelled" // its context ended, or its Shell was closed
 )
 
 // Notice tells of something that the script could not do. Behind "2>/dev/null | head", an
@@ -75,7 +76,7 @@ var stops = [...]struct {
 	kernel.OverLimit: {StopLimit, abi.ExitLimit},
 	kernel.Forbidden: {StopRefused, abi.ExitRefused},
 	kernel.Crashed:   {StopCrash, abi.ExitLimit},
-	kernel.Cancelled: {StopCanceled, 128 + int(abi.SIGINT)},
+	kernel.Cancelled: {StopCancelled, 128 + int(abi.SIGINT)},
 }
 
 func newResult(outcome kernel.Outcome, out *output) Result {
@@ -104,6 +105,19 @@ func newResult(outcome kernel.Outcome, out *output) Result {
 	return r
 }
 
+type resultJSON struct {
+	Stdout       string     `json:"stdout"`
+	Stderr       string     `json:"stderr"`
+	StdoutBase64 []byte     `json:"stdout_base64,omitempty"`
+	StderrBase64 []byte     `json:"stderr_base64,omitempty"`
+	ExitCode     int        `json:"exit_code"`
+	Truncated    bool       `json:"truncated"`
+	DurationMS   float64    `json:"duration_ms"`
+	Stopped      StopReason `json:"stopped,omitempty"`
+	Notices      []Notice   `json:"notices,omitempty"`
+	HostPrograms []string   `json:"host_programs,omitempty"`
+}
+
 // MarshalJSON gives the form that "nacre --json" prints. The streams are strings; where one is not
 // UTF-8, stdout_base64 or stderr_base64 holds its exact bytes as well.
 func (r Result) MarshalJSON() ([]byte, error) {
@@ -116,20 +130,29 @@ func (r Result) MarshalJSON() ([]byte, error) {
 	var buf bytes.Buffer
 	encoder := json.NewEncoder(&buf)
 	encoder.SetEscapeHTML(false) // left to the caller's encoder
-	err := encoder.Encode(struct {
-		Stdout       string     `json:"stdout"`
-		Stderr       string     `json:"stderr"`
-		StdoutBase64 []byte     `json:"stdout_base64,omitempty"`
-		StderrBase64 []byte     `json:"stderr_base64,omitempty"`
-		ExitCode     int        `json:"exit_code"`
-		Truncated    bool       `json:"truncated"`
-		DurationMS   float64    `json:"duration_ms"`
-		Stopped      StopReason `json:"stopped,omitempty"`
-		Notices      []Notice   `json:"notices,omitempty"`
-		HostPrograms []string   `json:"host_programs,omitempty"`
-	}{
+	err := encoder.Encode(resultJSON{
 		string(r.Stdout), string(r.Stderr), exact(r.Stdout), exact(r.Stderr), r.ExitCode, r.Truncated,
 		milliseconds(r.Duration), r.Stopped, r.Notices, r.HostPrograms,
 	})
 	return buf.Bytes(), err
+}
+
+// UnmarshalJSON reads that form, with the exact bytes of each stream.
+func (r *Result) UnmarshalJSON(data []byte) error {
+	var j *resultJSON
+	if err := json.Unmarshal(data, &j); err != nil || j == nil {
+		return err
+	}
+	exact := func(text string, raw []byte) []byte {
+		if len(raw) > 0 || text == "" {
+			return raw
+		}
+		return []byte(text)
+	}
+	*r = Result{
+		Stdout: exact(j.Stdout, j.StdoutBase64), Stderr: exact(j.Stderr, j.StderrBase64),
+		ExitCode: j.ExitCode, Truncated: j.Truncated, Stopped: j.Stopped, Notices: j.Notices, HostPrograms: j.HostPrograms,
+		Duration: time.Duration(math.Round(j.DurationMS*1000)) * time.Microsecond,
+	}
+	return nil
 }

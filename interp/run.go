@@ -131,7 +131,7 @@ func (s *Shell) execute(ctx context.Context, request *Request, env []string, lau
 	if stop != nil {
 		if stop.Cause == kernel.Forbidden {
 			event := s.begin([]string{request.Script}, s.dir)
-			event.Verdict, event.Reason = Refused, stop.Message
+			event.Verdict, event.Reason = VerdictRefused, stop.Message
 			s.record(event, abi.ExitRefused)
 		}
 		return kernel.Outcome{Stop: stop}, nil

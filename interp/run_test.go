@@ -153,7 +153,7 @@ func TestAStoppedRunKeepsFilesButNotVariables(t *testing.T) {
 	r, err := shell.Run(ctx, interp.Request{
 		Script: "x=after; cd /tmp; echo kept >f; echo so far; echo >&2; sleep 1000", Stderr: onWrite(cancel),
 	})
-	if !errors.Is(err, context.Canceled) || string(r.Stdout) != "so far\n" || r.Stopped != interp.StopCanceled {
+	if !errors.Is(err, context.Canceled) || string(r.Stdout) != "so far\n" || r.Stopped != interp.StopCancelled {
 		t.Errorf("got %+v, %v", r, err)
 	}
 	expectOutput(t, shell, `echo "$x $PWD"; cat /tmp/f`, "before /home/agent\nkept\n")

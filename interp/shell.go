@@ -143,7 +143,7 @@ func (s *Shell) notify(kind kernel.NoticeKind, message string) {
 }
 
 func (s *Shell) gitWriteRefused(path string) {
-	s.notify(kernel.Refused, refusalMessage(path, policy.Verdict{
+	s.notify(kernel.Refused, refusalMessage(path, policy.Decision{
 		Refusal: "git runs the programs that its configuration and hooks name, so the policy protects them; ask the user to make this change",
 	}))
 }

@@ -22,14 +22,14 @@ type CommandKind uint8
 
 // The kinds of command.
 const (
-	Unknown      CommandKind = iota // nothing: only a host rule can run it
+	External     CommandKind = iota // nothing: only a host rule can run it
 	Builtin                         // a utility, even where the shell has its own, as with echo
 	ShellCommand                    // a command of the shell alone, such as cd
 )
 
-// Verdict is the decision on a Command. With no Refusal and no Rule, the sandbox's own command runs,
+// Decision is what becomes of a Command. With no Refusal and no Rule, the sandbox's own command runs,
 // or is not found.
-type Verdict struct {
+type Decision struct {
 	// Refusal says why the command may not run, and what to do instead.
 	Refusal string
 	// Accident says that the refusal is the accident guard's.
@@ -40,26 +40,30 @@ type Verdict struct {
 
 var readsScripts = []string{"bash", "sh", "eval", "source", ".", "trap"}
 
-// Judge decides on a command.
-func (p *Policy) Judge(c Command) Verdict {
+// Judge decides on a command, as a Shell does before it starts each one. To judge a whole script,
+// use the Shell's Check.
+func (p Policy) Judge(c Command) Decision {
+	if len(c.Args) == 0 {
+		return Decision{Refusal: "the command is empty"}
+	}
 	named := append([]string{path.Base(c.Args[0])}, c.Args[1:]...)
 	if !p.NoAccidentGuard {
 		if reason := accidentIn(named, c.Dir); reason != "" {
-			return Verdict{Refusal: reason, Accident: true}
+			return Decision{Refusal: reason, Accident: true}
 		}
 	}
 	for _, entry := range p.Deny {
 		if denies(entry, named) {
-			return Verdict{Refusal: "the policy denies '" + entry + "'; do without it, or ask the operator"}
+			return Decision{Refusal: "the policy denies '" + entry + "'; do without it, or ask the operator"}
 		}
 	}
 	switch listed := slices.ContainsFunc(p.Allow, func(prefix string) bool { return matchPrefix(prefix, c.Args) > 0 }); {
 	case !listed && len(p.Allow) > 0 && (c.Kind != ShellCommand || p.SingleCommand):
-		return Verdict{Refusal: "the policy allows only commands that start with: " + strings.Join(p.Allow, ", ")}
+		return Decision{Refusal: "the policy allows only commands that start with: " + strings.Join(p.Allow, ", ")}
 	case !listed && p.SingleCommand && slices.Contains(readsScripts, named[0]):
-		return Verdict{Refusal: "only one plain command is allowed, and this one would run a script; make separate calls"}
+		return Decision{Refusal: "only one plain command is allowed, and this one would run a script; make separate calls"}
 	case c.Kind == ShellCommand:
-		return Verdict{}
+		return Decision{}
 	}
 	return p.judgeByRules(c)
 }
@@ -77,15 +81,15 @@ func denies(entry string, args []string) bool {
 	return len(words) == 0
 }
 
-func (p *Policy) judgeByRules(c Command) Verdict {
+func (p Policy) judgeByRules(c Command) Decision {
 	name := c.Args[0]
 	if !slices.ContainsFunc(p.Host, func(r HostRule) bool { return r.Program == name }) {
 		if c.Kind == Builtin {
-			return Verdict{}
+			return Decision{}
 		}
 		name = AnyProgram
 	}
-	var verdict Verdict
+	var decision Decision
 	for i := range p.Host {
 		rule := &p.Host[i]
 		if rule.Program != name {
@@ -96,19 +100,19 @@ func (p *Policy) judgeByRules(c Command) Verdict {
 			claimed, objection = true, rule.examineVars(c.Exported)
 		}
 		if objection == "" {
-			return Verdict{Rule: rule}
+			return Decision{Rule: rule}
 		}
-		if claimed || c.Kind != Builtin && verdict.Refusal == "" {
-			verdict.Refusal = objection
+		if claimed || c.Kind != Builtin && decision.Refusal == "" {
+			decision.Refusal = objection
 			if rule.Reason != "" {
-				verdict.Refusal += " (" + rule.Reason + ")"
+				decision.Refusal += " (" + rule.Reason + ")"
 			}
 		}
 	}
-	if verdict.Refusal == "" && strings.Contains(c.Args[0], "/") {
-		verdict.Refusal = "no host rule allows this program; use the builtins or a shell script"
+	if decision.Refusal == "" && strings.Contains(c.Args[0], "/") {
+		decision.Refusal = "no host rule allows this program; use the builtins or a shell script"
 	}
-	return verdict
+	return decision
 }
 
 func (r HostRule) examineVars(exported []string) (objection string) {

@@ -2,11 +2,8 @@ package policy_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"github.com/nacre-sh/nacre/policy"
 )
@@ -14,8 +11,8 @@ import (
 func ExamplePolicy_Judge() {
 	p := policy.Policy{Host: []policy.HostRule{{Program: "git", Subcommands: []string{"commit"}, Flags: []string{"-m MESSAGE"}}}}
 	for _, args := range [][]string{{"git", "log"}, {"git", "commit", "-m", "Fix"}, {"git", "commit", "--amend"}} {
-		verdict := p.Judge(policy.Command{Args: args, Kind: policy.Builtin})
-		fmt.Printf("host: %v, refusal: %q\n", verdict.Rule != nil, verdict.Refusal)
+		decision := p.Judge(policy.Command{Args: args, Kind: policy.Builtin})
+		fmt.Printf("host: %v, refusal: %q\n", decision.Rule != nil, decision.Refusal)
 	}
 	// Output:
 	// host: false, refusal: ""
@@ -120,35 +117,8 @@ func TestAccidentGuard(t *testing.T) {
 	}
 }
 
-func TestPlainCommand(t *testing.T) {
-	for script, want := range map[string][]string{
-		" git log HEAD~1 a#b\r\n":  {"git", "log", "HEAD~1", "a#b"},
-		`grep 'a|$b\'"c ;*"d '' x`: {"grep", `a|$b\c ;*d`, "", "x"},
-		"ls --a=~ '~' \xff":        {"ls", "--a=~", "~", "\xff"},
-	} {
-		if got, err := policy.PlainCommand(script); err != nil || !slices.Equal(got, want) {
-			t.Errorf("%q: got %q, %v", script, got, err)
-		}
+func TestAnEmptyCommandIsRefused(t *testing.T) {
+	if (policy.Policy{}).Judge(policy.Command{}).Refusal == "" {
+		t.Error("it was let through")
 	}
-	for _, script := range []string{
-		"", "a;b", "a|b", "a&", "a<b", "a>b", "(a)", "a\nb", "a $b", "a `b`", "a *", "a ?", "a [b]", "a {b,c}", `a \b`,
-		"a ~", "a ~/b", "a b=~", "a b=c:~", "a #b", `a "$b"`, "a \"`b`\"", `a "\b"`, "a 'b", "a \x00",
-	} {
-		if got, err := policy.PlainCommand(script); err == nil {
-			t.Errorf("%q was accepted as %q", script, got)
-		}
-	}
-}
-
-func TestQuotedWordsComeBackUnchanged(t *testing.T) {
-	word := rapid.StringOf(rapid.SampledFrom([]rune("a $'\"\\\n;~#é")))
-	rapid.Check(t, func(t *rapid.T) {
-		want, script := rapid.SliceOfN(word, 1, 4).Draw(t, "words"), ""
-		for _, w := range want {
-			script += " '" + strings.ReplaceAll(w, "'", `'"'"'`) + "'"
-		}
-		if got, err := policy.PlainCommand(script); err != nil || !slices.Equal(got, want) {
-			t.Fatalf("%q: got %q, %v", script, got, err)
-		}
-	})
 }

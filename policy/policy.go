@@ -22,7 +22,7 @@ type Policy struct {
 	// Deny lists commands that may not run. An entry matches a command of its name that has the
 	// entry's other words among its arguments, in order.
 	Deny []string
-	// SingleCommand accepts only a script that is one plain command; see [PlainCommand].
+	// SingleCommand accepts only a script that is one plain command, with nothing to expand.
 	SingleCommand bool
 	// NoAccidentGuard lets through the commands that are nearly always mistakes, such as "rm -rf /".
 	NoAccidentGuard bool

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/nacre-sh/nacre/internal/plain"
 )
 
 // AnyProgram is the Program of a rule that allows every host program that is not a builtin and has
@@ -103,7 +105,7 @@ func isAbsolute(name string) bool {
 }
 
 func (r HostRule) checkExample(example string, wanted bool) error {
-	words, err := PlainCommand(example)
+	words, err := plain.Words(example)
 	if err != nil {
 		return fmt.Errorf("example %q: %w", example, err)
 	}

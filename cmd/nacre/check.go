@@ -65,13 +65,13 @@ func printFindings(w io.Writer, findings []interp.Finding, asJSON bool) (err err
 func describeFinding(f interp.Finding) string {
 	verdict, note := strings.ReplaceAll(string(f.Verdict), "_", " "), f.Reason
 	switch {
-	case f.Verdict == interp.Unknown:
+	case f.Verdict == interp.VerdictUnknown:
 		note = "only the run can tell: " + note
-	case f.Verdict == interp.NotFound:
+	case f.Verdict == interp.VerdictNotFound:
 		note = "neither a builtin nor an allowed host program"
-	case f.Host != "":
-		verdict, note = "host", f.Host
-	case f.Verdict == interp.Allowed:
+	case f.Path != "":
+		verdict, note = "host", f.Path
+	case f.Verdict == interp.VerdictAllowed:
 		verdict = "builtin"
 	}
 	words := make([]string, len(f.Args))
@@ -89,9 +89,9 @@ func describeFinding(f interp.Finding) string {
 func statusOf(findings []interp.Finding) (status exitCode) {
 	for _, f := range findings {
 		switch f.Verdict {
-		case interp.Refused:
+		case interp.VerdictRefused:
 			return 126
-		case interp.NotFound:
+		case interp.VerdictNotFound:
 			status = 127
 		}
 	}

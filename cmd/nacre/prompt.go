@@ -47,7 +47,7 @@ func runPrompt(ctx context.Context, shell *interp.Shell, terminal *os.File, std 
 			return err
 		}
 		result, runErr := p.run(ctx, script)
-		if result.Stopped == interp.StopCanceled {
+		if result.Stopped == interp.StopCancelled {
 			fmt.Fprintln(std.err)
 		} else if runErr != nil {
 			return runErr

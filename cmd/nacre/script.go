@@ -81,7 +81,7 @@ func (c *scriptCommand) runOnce(ctx context.Context, shell *interp.Shell, reques
 		request.Stdout = output
 	}
 	result, err := shell.Run(ctx, request)
-	if err != nil && result.Stopped != interp.StopCanceled {
+	if err != nil && result.Stopped != interp.StopCancelled {
 		return err
 	}
 	stop()

@@ -102,7 +102,7 @@ func (c *toolCommand) call(ctx context.Context, set *tool.Set, input []byte, end
 		names = append(names, t.Name)
 	}
 	if len(names) == 0 {
-		return fmt.Errorf("no tool is offered at the trust level %s", cmp.Or(c.flags.trust, string(tool.Creator)))
+		return fmt.Errorf("no tool is offered at the trust level %s", cmp.Or(c.flags.trust, string(tool.TrustCreator)))
 	}
 	result, err := set.Call(ctx, tool.Call{Name: cmp.Or(c.name, names[0]), Input: input})
 	if errors.Is(err, tool.ErrUnknownTool) {
@@ -114,7 +114,7 @@ func (c *toolCommand) call(ctx context.Context, set *tool.Set, input []byte, end
 	err = printLine(c.std.out, result.JSON)
 	if err == nil && len(set.Jobs()) > 0 {
 		job := <-ended
-		result.IsError, err = job.Status != tool.Completed, printLine(c.std.out, job)
+		result.IsError, err = job.Status != tool.JobCompleted, printLine(c.std.out, job)
 	}
 	if err == nil && result.IsError {
 		return exitCode(1)

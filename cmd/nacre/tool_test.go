@@ -17,7 +17,8 @@ func TestToolCommand(t *testing.T) {
 		code           int
 	}{
 		{args: "", input: `{"command":"echo '<a>'"}`, stdout: `\{"output":"<a>\\n","exit_code":0\}\n`},
-		{args: "", input: `{"command":"echo a","background":true}`, stdout: `\{.*"job":"bg_1"\}\n\{"id":"bg_1","status":"completed",.*"resultText":"a\\n.*\}\n`},
+		{args: "", input: `{"command":"echo a","background":true}`, stdout: `\{.*"job":"bg_1"\}\n\{"id":"bg_1","status":"completed",.*"result_text":"a\\n.*\}\n`},
+		{args: "--dialect gjc --async", input: `{"command":"echo a","async":true}`, stdout: `\{.*\}\n\{"id":"bg_1","status":"completed",.*"resultText":"a\\n"\}\n`},
 		{args: "--describe", stdout: `\[\{"name":"bash","description":.*"inputSchema":.*\{"name":"job",.*\]\n`},
 		{args: "--name nope", stderr: `nacre: no such tool: "nope"; the tools are: bash, job\n`, code: 125},
 		{args: "--dialect zsh", stderr: `nacre: unknown dialect .*\n`, code: 125},
@@ -35,11 +36,11 @@ func TestToolCommand(t *testing.T) {
 		{args: "--dialect skill --policy none", stdout: `\{"success":false,"output":"","error":"nacre: policy none: .*","exitCode":125\}\n`, code: 1},
 		{args: "--dialect otto", input: `{"cmd":"true"}`, stdout: `\{"ok":true,.*\n`},
 		{
-			args: "--dialect gjc --artifact-head-bytes 1 --artifact-tail-bytes 2", input: `{"command":"seq 9999"}`,
+			args: "--dialect gjc --head-kib 1 --tail-kib 2", input: `{"command":"seq 9999"}`,
 			stdout: `\{"text":"1\\n.*lines elided.*\(3.0KB limit\)\]",.*\n`,
 		},
-		{args: "--dialect gjc --read-only-form", input: `{"command":"cat f"}`, stdout: `.*start with: grep.*\n`, code: 1},
-		{args: "--dialect gjc --prefix printenv --prefix-env A=A", input: `{"command":"printenv A","env":{"A":"b"}}`, stdout: `\{"text":"b\\n".*\n`},
+		{args: "--dialect gjc --restrict-read-only", input: `{"command":"cat f"}`, stdout: `.*start with: grep.*\n`, code: 1},
+		{args: "--dialect gjc --restrict printenv --restrict-var A=A", input: `{"command":"printenv A","env":{"A":"b"}}`, stdout: `\{"text":"b\\n".*\n`},
 	} {
 		t.Setenv("SKILL_ARGS", c.input)
 		var stdout, stderr strings.Builder

@@ -32,14 +32,14 @@ func (f *toolFlags) declare(cmd *cobra.Command) {
 	flags.Lookup("timeout").Usage = "stop a command after this `TIME`, whatever its call asks for"
 	flags.StringVar(&f.dialect, "dialect", "", "the tools to offer, by `NAME`: nacre (default), gjc, skill, otto or auggy")
 	flags.StringVar(&f.trust, "trust", "", "the caller's `LEVEL`: creator (default), agent or public")
-	flags.Uint16Var(&f.headKiB, "artifact-head-bytes", 0, "nacre, gjc: show this many `KiB` of a long output's start")
-	flags.Uint16Var(&f.tailKiB, "artifact-tail-bytes", 0, "nacre, gjc: show this many `KiB` of a long output's end")
+	flags.Uint16Var(&f.headKiB, "head-kib", 0, "nacre, gjc: show this many `KiB` of a long output's start")
+	flags.Uint16Var(&f.tailKiB, "tail-kib", 0, "nacre, gjc: show this many `KiB` of a long output's end")
 	flags.BoolVar(&f.noMinimizer, "no-minimizer", false, "nacre, gjc: leave the output of test runners and linters as it is")
 	flags.BoolVar(&f.async, "async", false, "gjc: offer the async field")
 	flags.Var(&f.foldAfter, "fold-after", "nacre, gjc: turn a call into a background job after this `TIME`")
-	flags.BoolVar(&f.readOnly, "read-only-form", false, "nacre, gjc: accept only one plain command that reads")
-	flags.StringArrayVar(&f.prefixes, "prefix", nil, "nacre, gjc: accept only one plain command that starts with these `WORDS`; may repeat")
-	flags.StringArrayVar(&f.prefixVars, "prefix-env", nil, "with --prefix, let a call set a variable only with certain arguments, as `NAME=ARGS`; may repeat")
+	flags.BoolVar(&f.readOnly, "restrict-read-only", false, "nacre, gjc: accept only one plain command that reads")
+	flags.StringArrayVar(&f.prefixes, "restrict", nil, "nacre, gjc: accept only one plain command that starts with these `WORDS`; may repeat")
+	flags.StringArrayVar(&f.prefixVars, "restrict-var", nil, "with --restrict, let a call set a variable only with certain arguments, as `NAME=ARGS`; may repeat")
 }
 
 // configs returns the Shell and the tools that the flags describe.
@@ -54,7 +54,7 @@ func (f *toolFlags) configs() (interp.ShellConfig, tool.Config, error) {
 	for _, rule := range f.prefixVars {
 		name, args, ok := strings.Cut(rule, "=")
 		if c.Restrict.Vars[name] = strings.Fields(args); !ok {
-			return shell, c, fmt.Errorf("--prefix-env %q: write it as NAME=ARGS, such as 'BODY=--from-env BODY'", rule)
+			return shell, c, fmt.Errorf("--restrict-var %q: write it as NAME=ARGS, such as 'BODY=--from-env BODY'", rule)
 		}
 	}
 	return shell, c, err

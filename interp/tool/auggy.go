@@ -133,7 +133,7 @@ func (d auggyDialect) takesArgs(ctx context.Context, script string) bool {
 	probe := rand.Text()
 	findings, err := d.shell.Check(ctx, script+probe)
 	return err == nil && slices.ContainsFunc(findings, func(f interp.Finding) bool {
-		return f.Verdict == interp.Refused || slices.Index(f.Args, probe) > 0 // blocked words a refusal
+		return f.Verdict == interp.VerdictRefused || slices.Index(f.Args, probe) > 0 // blocked words a refusal
 	})
 }
 
@@ -142,7 +142,7 @@ func (d auggyDialect) blocked(ctx context.Context, script string) string {
 	guard := policy.Policy{NoAccidentGuard: true, Deny: slices.Concat(auggyBlocked, d.inside.Policy.Deny)}
 	findings, _ := d.shell.Check(ctx, script) // the run will meet the same fault, and report it
 	for _, f := range findings {
-		if f.Verdict == interp.Refused {
+		if f.Verdict == interp.VerdictRefused {
 			return f.Reason
 		}
 		args := f.Args
@@ -182,7 +182,7 @@ func (d auggyDialect) execute(ctx context.Context, call Call, script Script, opt
 		return refuseAuggy(call, err.Error())
 	case r.Stopped == interp.StopTimeout:
 		return refuseAuggy(call, fmt.Sprintf("Command timed out after %dms", request.Timeout.Milliseconds())+unknown)
-	case r.Stopped == interp.StopCanceled:
+	case r.Stopped == interp.StopCancelled:
 		return refuseAuggy(call, "Command was cancelled"+unknown)
 	}
 	marker := fmt.Sprintf("[truncated at %d bytes]", limit)

@@ -85,7 +85,7 @@ func scriptKeys(s *Script) config.Decoder {
 
 func accessKeys(target *map[Trust]Access) config.Decoder {
 	levels, keys := make(map[Trust]Access), make(config.Keys)
-	for _, trust := range []Trust{Creator, Agent, Public} {
+	for _, trust := range []Trust{TrustCreator, TrustAgent, TrustPublic} {
 		var a Access
 		keys[string(trust)] = config.Mapping(config.Keys{
 			"neverExpose": config.Texts(&a.Hidden, checkToolName), "requiresHumanApproval": config.Texts(&a.NeedApproval, checkToolName),
@@ -145,7 +145,7 @@ func (f *auggyFile) check() error {
 		return errors.New("allowedCommands has no command: list some, such as [echo, ls, cat, pwd, date]")
 	}
 	withTrust := f.config
-	withTrust.Trust = Creator
+	withTrust.Trust = TrustCreator
 	return withTrust.check()
 }
 
@@ -153,8 +153,8 @@ func (f *auggyFile) hideExec() {
 	if f.config.Access == nil {
 		f.config.Access = make(map[Trust]Access)
 	}
-	for _, trust := range []Trust{Creator, Agent, Public} {
-		if access, named := f.config.Access[trust]; named || trust == Creator {
+	for _, trust := range []Trust{TrustCreator, TrustAgent, TrustPublic} {
+		if access, named := f.config.Access[trust]; named || trust == TrustCreator {
 			access.Hidden = append(slices.Clip(access.Hidden), auggyExec)
 			f.config.Access[trust] = access
 		}

@@ -64,7 +64,7 @@ func TestAuggyShellMode(t *testing.T) {
 func TestAuggyScripts(t *testing.T) {
 	const scripts = "scripts: [{name: count, description: Counts., command: 'cat f | wc -l', workingDir: sub}, {name: slow, command: sleep 100, timeout: 50}]"
 	match(t, "tools", auggyRig(t, "allowedCommands: [ls], "+scripts, "").names(), "shell_exec run_script")
-	match(t, "tools", auggyRig(t, "risk: scripts-only, "+scripts, tool.Agent).names(), "")
+	match(t, "tools", auggyRig(t, "risk: scripts-only, "+scripts, tool.TrustAgent).names(), "")
 	r := auggyRig(t, "risk: scripts-only, "+scripts, "")
 	match(t, "tools", r.names()+r.Tools()[0].Description, "run_script‹.*›\n- count: Counts.\n- slow")
 	r.expect("run_script", `{"name":"count"}`, `{"stdout":"1\n","stderr":"","exitCode":0,"durationMs":‹\d+›,"truncated":false,"script":"count"}`)
@@ -85,10 +85,10 @@ func TestAuggyTurnsAndTrust(t *testing.T) {
 		}
 	}
 	const levels = "allowedCommands: [pwd], perTrustLevel: {public: {neverExpose: [shell_exec]}, agent: {requiresHumanApproval: [shell_exec]}}"
-	match(t, "tools", auggyRig(t, levels, tool.Public).names(), "")
-	match(t, "tools of a level that is left out", auggyRig(t, "allowedCommands: [pwd], perTrustLevel: {agent: {}}", tool.Public).names(), "")
-	auggyRig(t, levels, tool.Agent).fails("shell_exec", command("pwd"), `{"error":"‹.*›nobody to ask‹.*›","command":"pwd"}`)
-	auggyRig(t, levels, tool.Creator).expect("shell_exec", command("pwd"), `{"stdout"‹.*›`)
+	match(t, "tools", auggyRig(t, levels, tool.TrustPublic).names(), "")
+	match(t, "tools of a level that is left out", auggyRig(t, "allowedCommands: [pwd], perTrustLevel: {agent: {}}", tool.TrustPublic).names(), "")
+	auggyRig(t, levels, tool.TrustAgent).fails("shell_exec", command("pwd"), `{"error":"‹.*›nobody to ask‹.*›","command":"pwd"}`)
+	auggyRig(t, levels, tool.TrustCreator).expect("shell_exec", command("pwd"), `{"stdout"‹.*›`)
 }
 
 func TestAuggyFile(t *testing.T) {

@@ -40,11 +40,11 @@ func (d Dialect) toolNames() []string {
 // Trust is how far the party that drives the model is trusted.
 type Trust string
 
-// The levels of trust. The empty Trust is Creator.
+// The levels of trust. The empty Trust is TrustCreator.
 const (
-	Creator Trust = "creator"
-	Agent   Trust = "agent"
-	Public  Trust = "public"
+	TrustCreator Trust = "creator"
+	TrustAgent   Trust = "agent"
+	TrustPublic  Trust = "public"
 )
 
 // Config configures a Set. The zero value gives nacre's own dialect. Nothing in it widens what the
@@ -52,7 +52,7 @@ const (
 type Config struct {
 	Dialect Dialect
 
-	// Trust is the caller's level, and Access what each level may use. Agent and Public get no
+	// Trust is the caller's level, and Access what each level may use. TrustAgent and TrustPublic get no
 	// tool unless Access has an entry for them.
 	Trust  Trust
 	Access map[Trust]Access
@@ -112,7 +112,7 @@ type Script struct {
 	Timeout time.Duration
 }
 
-// Restriction narrows the bash tool to one plain command, as [policy.PlainCommand] defines that.
+// Restriction narrows the bash tool to one plain command, as [policy.Policy.SingleCommand] does.
 type Restriction struct {
 	// Prefixes are what a command may begin with, in whole words: "git log".
 	Prefixes []string
@@ -131,7 +131,7 @@ func (c *Config) checkAccess() error {
 		return fmt.Errorf("unknown dialect %q: use nacre, gjc, skill, otto or auggy", c.Dialect)
 	}
 	for _, trust := range append(sortedKeys(c.Access), c.Trust) {
-		if !slices.Contains([]Trust{Creator, Agent, Public}, trust) {
+		if !slices.Contains([]Trust{TrustCreator, TrustAgent, TrustPublic}, trust) {
 			return fmt.Errorf("unknown trust level %q: use creator, agent or public", trust)
 		}
 		for _, name := range slices.Concat(c.Access[trust].Hidden, c.Access[trust].NeedApproval) {

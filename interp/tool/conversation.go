@@ -76,6 +76,7 @@ func (v *conversation) start(ctx context.Context, call Call, c *command) (Result
 	}
 	life, cancel := v.untilClosed(context.WithoutCancel(ctx))
 	j := newJob(c.script, cancel)
+	j.dialect = v.config.Dialect
 	fold, foldAsked := make(chan struct{}), v.nextFold()
 	options, progress := control.Options{Fold: fold}, &relay{progress: call.Progress}
 	defer progress.stop()
@@ -132,12 +133,12 @@ func (v *conversation) attend(ctx context.Context, j *job, fold <-chan struct{})
 
 func statusOf(result interp.Result, err error) JobStatus {
 	switch {
-	case result.Stopped == interp.StopCanceled:
-		return Cancelled
+	case result.Stopped == interp.StopCancelled:
+		return JobCancelled
 	case err != nil || result.ExitCode != 0:
-		return Failed
+		return JobFailed
 	}
-	return Completed
+	return JobCompleted
 }
 
 // jobInput is the input of the job tool.

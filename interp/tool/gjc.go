@@ -50,6 +50,16 @@ type gjcTruncation struct {
 	ArtifactID string `json:"artifactId,omitempty"`
 }
 
+type gjcJob struct {
+	ID         string    `json:"id"`
+	Status     JobStatus `json:"status"`
+	Label      string    `json:"label"`
+	DurationMS int64     `json:"durationMs"`
+	ResultText string    `json:"resultText,omitempty"`
+	ErrorText  string    `json:"errorText,omitempty"`
+	Output     string    `json:"output,omitempty"`
+}
+
 func gjcTools(s *Set) []entry {
 	d := gjcDialect{s.newConversation(layout{tail: 1 << 10, columns: gjcColumns}, renderGJC)}
 	fields := append(d.fields(), schema.Default(
@@ -145,7 +155,7 @@ func gjcStatus(c *command, r interp.Result) string {
 	switch {
 	case r.Stopped == interp.StopTimeout:
 		return fmt.Sprintf("Command timed out after %g seconds", c.timeout.Seconds())
-	case r.Stopped == interp.StopCanceled:
+	case r.Stopped == interp.StopCancelled:
 		return "Command cancelled"
 	case r.ExitCode != 0:
 		return fmt.Sprintf("Command exited with code %d", r.ExitCode)

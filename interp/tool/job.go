@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/nacre-sh/nacre/interp/tool/internal/schema"
 	"github.com/nacre-sh/nacre/interp/tool/internal/shape"
 )
 
@@ -29,38 +30,50 @@ type JobStatus string
 
 // The statuses.
 const (
-	Running   JobStatus = "running"
-	Completed JobStatus = "completed"
-	Failed    JobStatus = "failed" // by its exit code, or its timeout
-	Cancelled JobStatus = "cancelled"
+	JobRunning   JobStatus = "running"
+	JobCompleted JobStatus = "completed"
+	JobFailed    JobStatus = "failed" // by its exit code, or its timeout
+	JobCancelled JobStatus = "cancelled"
 )
 
 // Job is a background job at one moment.
 type Job struct {
-	ID         string    `json:"id"`
-	Status     JobStatus `json:"status"`
-	Label      string    `json:"label"`
-	DurationMS int64     `json:"durationMs"`
+	ID     string
+	Status JobStatus
+	// Label is the start of its command.
+	Label    string
+	Duration time.Duration
 	// ResultText, if it completed, or else ErrorText is what its call would have returned. One of
 	// them is set the one time that the result is delivered.
-	ResultText string `json:"resultText,omitempty"`
-	ErrorText  string `json:"errorText,omitempty"`
+	ResultText, ErrorText string
 	// Output is the end of its output so far, where that was asked for.
-	Output string `json:"output,omitempty"`
+	Output string
+
+	dialect Dialect
 }
 
 // String words the job for a model.
 func (j Job) String() string {
-	elapsed := (time.Duration(j.DurationMS) * time.Millisecond).Round(100 * time.Millisecond)
+	elapsed := j.Duration.Round(100 * time.Millisecond)
 	return joinLines(fmt.Sprintf("%s %s (%v): %s", j.ID, j.Status, elapsed, j.Label), j.ResultText, j.ErrorText, j.Output)
+}
+
+// MarshalJSON gives the form that the job tool of its Set's dialect answers with.
+func (j Job) MarshalJSON() ([]byte, error) {
+	fields := nacreJob{j.ID, j.Status, j.Label, j.Duration.Milliseconds(), j.ResultText, j.ErrorText, j.Output}
+	if j.dialect == GJC {
+		return schema.Encode(gjcJob(fields)), nil
+	}
+	return schema.Encode(fields), nil
 }
 
 // job is a command that is running or has run. It is a background job once it has an id.
 type job struct {
-	label  string
-	began  time.Time
-	cancel context.CancelFunc
-	done   chan struct{} // closed once the status and result are final
+	label   string
+	dialect Dialect
+	began   time.Time
+	cancel  context.CancelFunc
+	done    chan struct{} // closed once the status and result are final
 
 	liveMu sync.Mutex
 	live   *shape.Window
@@ -81,7 +94,7 @@ func newJob(script string, cancel context.CancelFunc) *job {
 	}
 	return &job{
 		label: label, began: time.Now(), cancel: cancel, done: make(chan struct{}),
-		live: shape.NewWindow(0, maxLiveOutput), status: Running,
+		live: shape.NewWindow(0, maxLiveOutput), status: JobRunning,
 	}
 }
 
@@ -121,12 +134,12 @@ func (t *jobTable) add(j *job) (*Job, error) {
 	t.pruneLocked()
 	running := 0
 	for _, other := range t.jobs {
-		if other.status == Running {
+		if other.status == JobRunning {
 			running++
 		}
 	}
 	switch {
-	case j.status != Running:
+	case j.status != JobRunning:
 		return nil, errors.New("the command has ended")
 	case running >= maxRunning:
 		return nil, fmt.Errorf("%d background jobs are running, which is the limit; cancel one, or poll until one ends", maxRunning)
@@ -139,7 +152,7 @@ func (t *jobTable) add(j *job) (*Job, error) {
 func (t *jobTable) pruneLocked() {
 	excess := len(t.jobs) - maxFinished - maxRunning
 	t.jobs = slices.DeleteFunc(t.jobs, func(j *job) bool {
-		if j.status == Running {
+		if j.status == JobRunning {
 			return false
 		}
 		excess--
@@ -160,7 +173,7 @@ func (t *jobTable) finish(j *job, status JobStatus, result Result) {
 // announce delivers a result by notification, unless a call has delivered it or is about to.
 func (t *jobTable) announce(j *job) {
 	t.mu.Lock()
-	if t.notify == nil || j.id == "" || j.status == Running || j.delivered || j.watchers > 0 {
+	if t.notify == nil || j.id == "" || j.status == JobRunning || j.delivered || j.watchers > 0 {
 		t.mu.Unlock()
 		return
 	}
@@ -170,16 +183,16 @@ func (t *jobTable) announce(j *job) {
 }
 
 func (j *job) describeLocked() Job {
-	return Job{ID: j.id, Status: j.status, Label: j.label, DurationMS: cmp.Or(j.ended, time.Now()).Sub(j.began).Milliseconds()}
+	return Job{ID: j.id, Status: j.status, Label: j.label, Duration: cmp.Or(j.ended, time.Now()).Sub(j.began), dialect: j.dialect}
 }
 
 // deliverLocked is describeLocked with the result, if there is one that nobody has had.
 func (j *job) deliverLocked() Job {
 	state := j.describeLocked()
 	switch {
-	case j.status == Running || j.delivered:
+	case j.status == JobRunning || j.delivered:
 		return state
-	case j.status == Completed:
+	case j.status == JobCompleted:
 		state.ResultText = j.result.Text
 	default:
 		state.ErrorText = j.result.Text
@@ -284,7 +297,7 @@ func (t *jobTable) pending(jobs []*job) (changed <-chan struct{}) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, j := range jobs {
-		if j.status == Running {
+		if j.status == JobRunning {
 			changed = t.changed
 		} else if !j.delivered {
 			return nil

@@ -35,11 +35,11 @@ func TestJobBounds(t *testing.T) {
 
 		began, reports := time.Now(), 0
 		states := table.poll(t.Context(), []*job{first}, func(string) { reports++ })
-		if time.Since(began) != 30*time.Second || reports < 29 || states[0].DurationMS != 30000 {
+		if time.Since(began) != 30*time.Second || reports < 29 || states[0].Duration != 30*time.Second {
 			t.Errorf("the poll took %v, reported %d times and gave %v", time.Since(began), reports, states)
 		}
 
-		table.finish(first, Completed, Result{})
+		table.finish(first, JobCompleted, Result{})
 		addJob(t, table)
 		time.Sleep(5 * time.Minute)
 		kept := len(table.list())
@@ -55,12 +55,12 @@ func TestResultIsDeliveredOnce(t *testing.T) {
 		var notified []string
 		table := newJobTable(func(j Job) { notified = append(notified, j.ResultText) })
 		polled, abandoned := addJob(t, table), addJob(t, table)
-		time.AfterFunc(time.Second, func() { table.finish(polled, Completed, Result{Text: "polled"}) })
+		time.AfterFunc(time.Second, func() { table.finish(polled, JobCompleted, Result{Text: "polled"}) })
 		if got := table.poll(t.Context(), []*job{polled}, nil)[0].ResultText; got != "polled" {
 			t.Errorf("the poll gave %q", got)
 		}
 		ctx, cancel := context.WithCancel(t.Context())
-		time.AfterFunc(time.Second, func() { cancel(); table.finish(abandoned, Completed, Result{Text: "abandoned"}) })
+		time.AfterFunc(time.Second, func() { cancel(); table.finish(abandoned, JobCompleted, Result{Text: "abandoned"}) })
 		table.poll(ctx, []*job{abandoned}, nil)
 		synctest.Wait()
 		if len(notified) != 1 || notified[0] != "abandoned" {

@@ -39,6 +39,16 @@ type nacreOutput struct {
 	Artifact  string            `json:"artifact,omitempty"`
 }
 
+type nacreJob struct {
+	ID         string    `json:"id"`
+	Status     JobStatus `json:"status"`
+	Label      string    `json:"label"`
+	DurationMS int64     `json:"duration_ms"`
+	ResultText string    `json:"result_text,omitempty"`
+	ErrorText  string    `json:"error_text,omitempty"`
+	Output     string    `json:"output,omitempty"`
+}
+
 func nacreTools(s *Set) []entry {
 	d := nacreDialect{s.newConversation(layout{head: 12 << 10, tail: 12 << 10}, renderNacre)}
 	bash := Tool{
@@ -111,7 +121,7 @@ func (d nacreDialect) report(c *command, t *transcript, r interp.Result) Result 
 
 func (d nacreDialect) explainStop(c *command, r interp.Result) string {
 	switch {
-	case r.Stopped == interp.StopCanceled:
+	case r.Stopped == interp.StopCancelled:
 		return "nacre: cancelled\n"
 	case r.Stopped != interp.StopTimeout:
 		return ""

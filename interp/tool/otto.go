@@ -136,7 +136,7 @@ func (d ottoDialect) shell(ctx context.Context, call Call) Result {
 	switch {
 	case r.Stopped == interp.StopTimeout:
 		return ottoFailure("timeout", fmt.Sprintf("Command timed out after %dms: %s", request.Timeout.Milliseconds(), request.Script), run)
-	case r.Stopped == interp.StopCanceled:
+	case r.Stopped == interp.StopCancelled:
 		return ottoFailure("abort", "Command aborted: "+request.Script, run)
 	case r.ExitCode != 0 && (!in.AllowNonZeroExit || r.Stopped != ""):
 		return ottoFailure("execution", fmt.Sprintf("Command failed with exit code %d", r.ExitCode), run)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/nacre-sh/nacre/policy"
+	"github.com/nacre-sh/nacre/internal/plain"
 )
 
 func (r *Restriction) prefixes() []string {
@@ -18,7 +18,7 @@ func (r *Restriction) prefixes() []string {
 
 // check returns why the form refuses a command, or nil.
 func (r *Restriction) check(c *command) error {
-	words, err := policy.PlainCommand(c.script)
+	words, err := plain.Words(c.script)
 	if err != nil {
 		return err
 	}

@@ -32,8 +32,8 @@ func (s *Set) run(ctx context.Context, request interp.Request, options control.O
 	request.Stdout, request.Stderr = metered{request.Stdout, left}, metered{request.Stderr, left}
 	options.QuietTimeout = true
 	result, err := s.inside.Run(ctx, request, options)
-	if result.Stopped == interp.StopCanceled || err != nil && errors.Is(err, ctx.Err()) {
-		result.Stopped, result.ExitCode, err = interp.StopCanceled, 130, nil
+	if result.Stopped == interp.StopCancelled || err != nil && errors.Is(err, ctx.Err()) {
+		result.Stopped, result.ExitCode, err = interp.StopCancelled, 130, nil
 	}
 	return result, err
 }

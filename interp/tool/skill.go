@@ -113,7 +113,7 @@ func (d skillDialect) execute(ctx context.Context, call Call, request interp.Req
 	switch r.Stopped {
 	case interp.StopTimeout:
 		problem = joinLines(problem, fmt.Sprintf("Command killed due to timeout (%dms)", request.Timeout.Milliseconds()))
-	case interp.StopCanceled:
+	case interp.StopCancelled:
 		problem = joinLines(problem, "Command cancelled")
 	}
 	return skillResult(output, problem, r.ExitCode)

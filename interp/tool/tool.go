@@ -97,7 +97,7 @@ type turn struct {
 // New returns the tools over a Shell, which should have no other Set. Close the Set, or the Shell,
 // to end its jobs.
 func New(shell *interp.Shell, config Config) (*Set, error) {
-	config.Dialect, config.Trust = cmp.Or(config.Dialect, Nacre), cmp.Or(config.Trust, Creator)
+	config.Dialect, config.Trust = cmp.Or(config.Dialect, Nacre), cmp.Or(config.Trust, TrustCreator)
 	if err := config.check(); err != nil {
 		return nil, err
 	}
@@ -117,7 +117,7 @@ func New(shell *interp.Shell, config Config) (*Set, error) {
 	}
 	s.tools = slices.DeleteFunc(s.tools, func(e entry) bool {
 		access, named := config.Access[config.Trust]
-		return !named && config.Trust != Creator || slices.Contains(access.Hidden, e.Name)
+		return !named && config.Trust != TrustCreator || slices.Contains(access.Hidden, e.Name)
 	})
 	s.life, s.end = context.WithCancel(context.Background())
 	return s, nil

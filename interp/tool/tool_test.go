@@ -115,11 +115,11 @@ func TestDescriptionsFollowThePolicy(t *testing.T) {
 }
 
 func TestTrustAndApproval(t *testing.T) {
-	r := plainRig(t, tool.Config{Trust: tool.Public})
+	r := plainRig(t, tool.Config{Trust: tool.TrustPublic})
 	if _, err := r.Call(t.Context(), tool.Call{Name: "bash", Input: []byte(command(":"))}); !errors.Is(err, tool.ErrUnknownTool) || r.names() != "" {
 		t.Errorf("a hidden tool: %v, and listed are %q", err, r.names())
 	}
-	config := tool.Config{Trust: tool.Agent, Access: map[tool.Trust]tool.Access{tool.Agent: {Hidden: []string{"job"}, NeedApproval: []string{"bash"}}}}
+	config := tool.Config{Trust: tool.TrustAgent, Access: map[tool.Trust]tool.Access{tool.TrustAgent: {Hidden: []string{"job"}, NeedApproval: []string{"bash"}}}}
 	r = plainRig(t, config)
 	match(t, "tools", r.names(), "bash")
 	r.fails("bash", command("echo a"), "‹.*›nobody to ask‹.*›")
@@ -142,7 +142,7 @@ func TestCloseEndsJobs(t *testing.T) {
 	r := plainRig(t, tool.Config{})
 	r.expect("bash", `{"command":"sleep 1000","background":true}`, "Running‹.*›")
 	r.Close()
-	if _, err := r.Call(t.Context(), tool.Call{Name: "job"}); !errors.Is(err, interp.ErrClosed) || r.Jobs()[0].Status != tool.Cancelled {
+	if _, err := r.Call(t.Context(), tool.Call{Name: "job"}); !errors.Is(err, interp.ErrClosed) || r.Jobs()[0].Status != tool.JobCancelled {
 		t.Errorf("after Close: %v, %v", err, r.Jobs())
 	}
 }
@@ -154,8 +154,8 @@ func TestBadConfig(t *testing.T) {
 		{Dialect: "zsh"}, {Trust: "admin"}, {TailBytes: -1}, {Schemes: map[string]string{"a": "relative"}},
 		{Schemes: map[string]string{"artifact": "/tmp"}}, {Scripts: []tool.Script{{Name: "a"}}},
 		{Restrict: &tool.Restriction{}}, {Restrict: &tool.Restriction{Prefixes: []string{" "}}},
-		{Access: map[tool.Trust]tool.Access{tool.Agent: {Hidden: []string{"shell_exec"}}}},
-		{Access: map[tool.Trust]tool.Access{tool.Creator: {NeedApproval: []string{"Bash"}}}},
+		{Access: map[tool.Trust]tool.Access{tool.TrustAgent: {Hidden: []string{"shell_exec"}}}},
+		{Access: map[tool.Trust]tool.Access{tool.TrustCreator: {NeedApproval: []string{"Bash"}}}},
 		{Dialect: tool.Otto, Restrict: &tool.Restriction{ReadOnly: true}},
 	} {
 		if _, err := tool.New(shell, config); err == nil {

@@ -4,10 +4,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/nacre-sh/nacre/internal/plain"
 	"github.com/nacre-sh/nacre/interp/internal/hostprog"
 	"github.com/nacre-sh/nacre/interp/tool/internal/minimize"
 	"github.com/nacre-sh/nacre/interp/tool/internal/shape"
-	"github.com/nacre-sh/nacre/policy"
 )
 
 const maxMinimized = 4 << 20
@@ -119,7 +119,7 @@ func (s *Set) minimized(script string, t *transcript, tidy bool) (_ *transcript,
 // Globs and variables leave a command simple, and come back as underscores.
 func simpleCommand(script string) []string {
 	script = strings.TrimSuffix(strings.TrimSpace(script), " 2>&1")
-	words, _ := policy.PlainCommand(strings.Map(func(r rune) rune {
+	words, _ := plain.Words(strings.Map(func(r rune) rune {
 		if strings.ContainsRune(`*?[]{}~$\`, r) {
 			return '_'
 		}

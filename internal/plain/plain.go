@@ -1,4 +1,5 @@
-package policy
+// Package plain reads a script that may be nothing but one command.
+package plain
 
 import (
 	"errors"
@@ -6,12 +7,12 @@ import (
 	"strings"
 )
 
-// PlainCommand returns the words of a script that is one command with nothing to expand.
+// Words returns the words of a script that is one command with nothing to expand.
 //
 // Outside quotes it refuses ; | & < > ( ), newlines, $, backquotes, globs, braces, backslashes,
 // a comment and a tilde that would expand. Inside double quotes it refuses $, backquotes and
 // backslashes. Inside single quotes it accepts anything.
-func PlainCommand(script string) ([]string, error) {
+func Words(script string) ([]string, error) {
 	if strings.Contains(script, "\x00") {
 		return nil, notPlain(0)
 	}
