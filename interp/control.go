@@ -14,7 +14,7 @@ import (
 func init() { control.Provide((*Shell).controls) }
 
 func (s *Shell) controls() control.Shell[Request, Result] {
-	return control.Shell[Request, Result]{Run: s.run, CopyState: s.state.get, Facts: control.Facts{
+	return control.Shell[Request, Result]{Run: s.run, CopyState: s.state.get, Kernel: s.kernel, MeterFiles: s.tree.Meter, Facts: control.Facts{
 		Policy: s.config.Policy, Dir: s.dir, Tree: s.tree, Mounts: s.config.Mounts,
 		Builtins: s.engine.programs.Names(), Commands: slices.Sorted(maps.Keys(s.config.Commands)),
 	}}

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/nacre-sh/nacre/internal/fsys"
+	"github.com/nacre-sh/nacre/internal/kernel"
 	"github.com/nacre-sh/nacre/policy"
 	"github.com/nacre-sh/nacre/vfs"
 )
@@ -54,6 +55,9 @@ type Shell[Request, Result any] struct {
 	Run func(context.Context, Request, Options) (Result, error)
 	// CopyState returns the variables, functions and directory as the last run left them.
 	CopyState func() []byte
+	// Kernel and MeterFiles let a server share its machine among Shells. See [fsys.Store.Meter].
+	Kernel     *kernel.Kernel
+	MeterFiles func(fsys.Meter)
 }
 
 var provider any

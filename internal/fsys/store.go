@@ -20,6 +20,9 @@ type Store interface {
 	// Discard drops the changes.
 	Discard()
 
+	// Meter bills m for the files now in memory, and then for each change. A fork does not inherit it.
+	Meter(m Meter)
+
 	// HostView says what a host program needs to see the same files. Finding the hidden ones takes
 	// a walk of the mounts.
 	HostView(findHidden bool) HostView
@@ -31,6 +34,14 @@ type Store interface {
 	// Load fills a new Store from a snapshot, and returns its state, of at most maxState bytes.
 	// After an error the Store is only fit to close.
 	Load(r io.Reader, maxState int64) (state []byte, err error)
+}
+
+// Meter follows what a Store holds in memory, except that Close tells it nothing. It must not use the Store.
+type Meter interface {
+	// Grow asks for what the quota allows. If it refuses, the call that needed it fails with ENOSPC.
+	Grow(bytes, entries int64) bool
+	// Adjust reports a change that cannot be refused.
+	Adjust(bytes, entries int64)
 }
 
 // HostView is the part of a tree's layout that its mounts do not tell.

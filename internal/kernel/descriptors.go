@@ -119,6 +119,8 @@ func (p *Process) Poll(fd abi.FD, timeout time.Duration) (bool, error) {
 	}
 	timer := time.NewTimer(timeout)
 	defer timer.Stop()
+	p.rest()
+	defer p.Checkpoint()
 	for ; changed != nil; changed = f.readable() {
 		select {
 		case <-changed:

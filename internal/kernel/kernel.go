@@ -28,6 +28,7 @@ type Limits struct {
 // Kernel holds the processes of one Shell.
 type Kernel struct {
 	config    Config
+	governor  Governor // nil for none
 	openFiles atomic.Int64
 	lastInode atomic.Uint64
 	running   sync.WaitGroup

@@ -19,12 +19,13 @@ func (p *Process) Charge(bytes int64) {
 func (p *Process) reserve(owner *Run, bytes int64) {
 	k := p.kernel
 	for {
-		p.Checkpoint()
+		p.exitIfKilled()
 		k.mu.Lock()
 		if bytes <= k.config.Limits.Memory-k.memory {
 			k.memory += bytes
 			owner.memory += bytes
 			k.mu.Unlock()
+			p.chargeGovernor(owner, bytes)
 			return
 		}
 		victim, most := p.run, p.run.memory+min(bytes, k.config.Limits.Memory)
@@ -59,4 +60,7 @@ func (k *Kernel) release(owner *Run, bytes int64) {
 func (k *Kernel) releaseLocked(owner *Run, bytes int64) {
 	k.memory -= bytes
 	owner.memory -= bytes
+	if k.governor != nil {
+		k.governor.Release(bytes)
+	}
 }

@@ -36,6 +36,9 @@ type Process struct {
 	done      chan struct{} // closed by a kill
 	signalled chan struct{} // holds a token when a signal has been caught
 
+	pacer       Pacer       // nil without a Governor
+	interrupted atomic.Bool // the next checkpoint must ask the pacer
+
 	// Guarded by Kernel.mu; the process itself may read start without it.
 	start                    abi.Start
 	pid, parentPID, group    abi.PID // start has the first two as they were before any fold
@@ -69,6 +72,8 @@ func (k *Kernel) registerLocked(p *Process) {
 // main runs the program, and then each that it names with Exec.
 func (p *Process) main() {
 	code := abi.ExitLimit
+	p.startPacing()
+	defer p.rest()
 	defer func() { p.exit(code) }()
 	defer p.containPanic()
 	defer func() { p.concludeReplaced(code) }()
@@ -164,17 +169,19 @@ func (p *Process) KilledStatus() int {
 	return p.status.Code
 }
 
-// Checkpoint does not return if the process has been killed.
+// Checkpoint does not return if the process has been killed. Under a Governor it may wait for a processor.
 func (p *Process) Checkpoint() {
-	if p.killed.Load() {
-		runtime.Goexit()
+	if p.killed.Load() || p.interrupted.Load() {
+		p.proceed()
 	}
 }
 
 // await blocks until ready is closed.
 func (p *Process) await(ready <-chan struct{}) {
+	p.rest()
 	select {
 	case <-ready:
+		p.Checkpoint()
 	case <-p.done:
 		runtime.Goexit()
 	}
@@ -211,6 +218,8 @@ func (p *Process) SaveState(state []byte) error {
 func (p *Process) Sleep(d time.Duration) error {
 	timer := time.NewTimer(d)
 	defer timer.Stop()
+	p.rest()
+	defer p.Checkpoint()
 	for !p.hasPendingSignal() {
 		select {
 		case <-timer.C:

@@ -42,6 +42,7 @@ func (p *Process) Wait(pid abi.PID, flags abi.WaitFlags) (abi.PID, abi.Status, e
 		case flags&abi.WaitInterruptible != 0 && p.hasPendingSignal():
 			return 0, abi.Status{}, abi.EINTR
 		}
+		p.rest()
 		select {
 		case <-changed:
 		case <-p.signalled:

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/nacre-sh/nacre/internal/abi"
+	"github.com/nacre-sh/nacre/internal/fsys"
 )
 
 // unbounded stands in for a missing bound. It keeps sums from overflowing, and the table of chunks
@@ -22,8 +23,9 @@ type Quota struct {
 	limit    cost
 	exceeded func()
 
-	mu   sync.Mutex
-	used cost
+	mu    sync.Mutex
+	used  cost
+	meter fsys.Meter // nil for none
 }
 
 // NewQuota makes a quota. Zero means no bound. Unless nil, exceeded is called at each refusal.
@@ -37,10 +39,22 @@ func NewQuota(bytes, entries int64, exceeded func()) *Quota {
 	return &Quota{limit: cost{bound(bytes), bound(entries)}, exceeded: exceeded}
 }
 
+// ReportTo is [fsys.Store.Meter].
+func (q *Quota) ReportTo(m fsys.Meter) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.meter = m
+	m.Adjust(q.used.bytes, q.used.entries)
+}
+
 // charge takes all of c, or gives ENOSPC and takes nothing. Either amount may be negative.
 func (q *Quota) charge(c cost) error {
 	q.mu.Lock()
 	fits := c.bytes <= q.limit.bytes-q.used.bytes && c.entries <= q.limit.entries-q.used.entries
+	if fits && q.meter != nil && !q.meter.Grow(c.bytes, c.entries) {
+		q.mu.Unlock()
+		return abi.ENOSPC
+	}
 	if fits {
 		q.used = q.used.plus(c)
 	}
@@ -58,6 +72,9 @@ func (q *Quota) refund(c cost) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.used = q.used.minus(c)
+	if q.meter != nil {
+		q.meter.Adjust(-c.bytes, -c.entries)
+	}
 }
 
 func (q *Quota) stat() abi.FSStat {

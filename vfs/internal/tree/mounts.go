@@ -44,6 +44,7 @@ type Tree struct {
 	mounts []Mount // as given, for a fork
 	root   *point
 	points []*point // parents first
+	quota  *layer.Quota
 	closed atomic.Bool
 	// scratchDir is the private host directory under Config.SharedScratch.
 	scratchDir, programHome string
@@ -95,6 +96,7 @@ func build(mounts []Mount, cfg fsys.Config) (*Tree, error) {
 	t := &Tree{cfg: cfg, mounts: mounts, points: make([]*point, 0, 16)}
 	t.root = t.newPoint(nil, "")
 	quota := layer.NewQuota(cfg.MaxBytes, cfg.MaxEntries, cfg.OnQuota)
+	t.quota = quota
 	for i, m := range mounts {
 		m.Volume.(*shared).users.Add(1)
 		t.mount(m, MountDev(i), quota)

@@ -101,6 +101,9 @@ func (t *Tree) Discard() {
 	}
 }
 
+// Meter implements [fsys.Store].
+func (t *Tree) Meter(m fsys.Meter) { t.quota.ReportTo(m) }
+
 // Fork implements [fsys.Store].
 func (t *Tree) Fork(onQuota func(), onGitWrite func(string)) (fsys.Store, error) {
 	cfg := t.cfg

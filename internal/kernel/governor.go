@@ -1,0 +1,78 @@
+package kernel
+
+import "runtime"
+
+// Governor shares a machine's memory and processors among many Kernels. A Kernel needs none.
+type Governor interface {
+	// Charge bills memory that the Kernel's own limit allows. A Stop ends the run before the memory
+	// is used; Release follows all the same. Charge may call [Kernel.StopRuns] on any Kernel.
+	Charge(bytes int64) *Stop
+	// Release gives memory back. It must not use a Kernel.
+	Release(bytes int64)
+	// NewPacer is called as a process starts. Any goroutine may call interrupt, which never blocks,
+	// to make the process call Proceed at its next checkpoint.
+	NewPacer(interrupt func()) Pacer
+}
+
+// Pacer says when one process may use a processor. Only that process calls it. A process can also
+// block without a word, in the caller's writer or on a host program, so a Pacer must not rely on Rest.
+type Pacer interface {
+	// Proceed returns when the process may compute, or as soon as killed is closed.
+	Proceed(killed <-chan struct{})
+	// Rest says that the process is about to block or end.
+	Rest()
+}
+
+// Govern puts the Kernel under g. It must come before the first run.
+func (k *Kernel) Govern(g Governor) { k.governor = g }
+
+// StopRuns ends every run, with its background jobs. It does not wait for them.
+func (k *Kernel) StopRuns(stop Stop) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	for _, r := range k.runs {
+		r.stopLocked(stop)
+	}
+}
+
+// startPacing makes the first checkpoint wait for a processor.
+func (p *Process) startPacing() {
+	if g := p.kernel.governor; g != nil {
+		p.pacer = g.NewPacer(func() { p.interrupted.Store(true) })
+		p.interrupted.Store(true)
+	}
+}
+
+// rest gives up the processor until the next checkpoint. It goes before every wait for another process.
+func (p *Process) rest() {
+	if p.pacer != nil {
+		p.pacer.Rest()
+		p.interrupted.Store(true)
+	}
+}
+
+// proceed is the rare part of Checkpoint.
+func (p *Process) proceed() {
+	p.exitIfKilled()
+	p.interrupted.Store(false)
+	p.pacer.Proceed(p.done)
+	p.exitIfKilled()
+}
+
+// exitIfKilled is a checkpoint that never waits, for a caller that may hold a lock.
+func (p *Process) exitIfKilled() {
+	if p.killed.Load() {
+		runtime.Goexit()
+	}
+}
+
+// chargeGovernor bills the Governor for what owner has just reserved, and ends p's run if that refuses.
+func (p *Process) chargeGovernor(owner *Run, bytes int64) {
+	if g := p.kernel.governor; g != nil {
+		if stop := g.Charge(bytes); stop != nil {
+			p.kernel.release(owner, bytes)
+			p.run.halt(*stop)
+			runtime.Goexit()
+		}
+	}
+}
