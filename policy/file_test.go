@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/nacre-sh/nacre/policy"
 )
@@ -83,7 +84,8 @@ func TestMistakesNameTheirLine(t *testing.T) {
 	}
 }
 
-// FuzzParse holds that whatever loads is valid. Its seeds are the ready policies, which must load.
+// FuzzParse holds that whatever loads is valid, can judge its own examples, and means the same when
+// saved on Windows. Its seeds include the ready policies, which must load.
 func FuzzParse(f *testing.F) {
 	names, _ := filepath.Glob("../policies/*.yaml")
 	for _, name := range append(names, "testdata/v1.yaml") {
@@ -96,10 +98,32 @@ func FuzzParse(f *testing.F) {
 		}
 		f.Add(file)
 	}
+	for _, seed := range []string{
+		"limits: {time: 1.5h, memory: 2 GiB, script: 1e3, processes: 0x10}", "deny: &a [rm, 'git push']\nallow: *a\nhidden: ['[a-z]*', /x/]",
+		"host:\n- make\n- program: go\n  flags: [-v, -run RE, --]\n  match: |-\n    go -v -run='a b' -- \"x\"\n  env: {A: ~/b}\n",
+		"%YAML 1.1\n---\n? profile\n: !!str write\n<<: {env: {mode: login}}\n...\n",
+	} {
+		f.Add([]byte(seed))
+	}
 	f.Fuzz(func(t *testing.T, file []byte) {
-		if p, err := policy.Parse(file); err == nil {
-			if err := p.Validate(); err != nil {
-				t.Errorf("loaded, and yet: %v", err)
+		p, err := policy.Parse(file)
+		if err != nil {
+			return
+		}
+		if err := p.Validate(); err != nil {
+			t.Errorf("loaded, and yet: %v", err)
+		}
+		for _, rule := range p.Host {
+			alone := policy.Policy{Host: []policy.HostRule{rule}, NoAccidentGuard: true}
+			for _, example := range rule.Match {
+				if args, err := policy.PlainCommand(example); err != nil || alone.Judge(policy.Command{Args: args}).Rule == nil {
+					t.Errorf("the example %q is not allowed: %v", example, err)
+				}
+			}
+		}
+		if text := string(file); utf8.Valid(file) && !strings.ContainsAny(text, "\r\ufeff") {
+			if again, err := policy.Parse([]byte("\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"))); err != nil || !reflect.DeepEqual(again, p) {
+				t.Errorf("with a BOM and CRLF: %v\n%+v\nwant %+v", err, again, p)
 			}
 		}
 	})

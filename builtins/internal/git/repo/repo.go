@@ -180,7 +180,7 @@ func (r *Repo) placeWorkTree(cwd, top string) {
 		top = r.resolved(absolute(r.GitDir, named))
 	}
 	r.WorkTree = top
-	if rest, ok := strings.CutPrefix(cwd+"/", r.Abs("")); ok && top != "" {
+	if rest, ok := strings.CutPrefix(strings.TrimSuffix(cwd, "/")+"/", r.Abs("")); ok && top != "" {
 		r.Prefix = rest
 	}
 }
