@@ -1,9 +1,12 @@
 package main
 
 import (
+	"encoding/xml"
+	"os"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestBareCommand(t *testing.T) {
@@ -21,14 +24,63 @@ func TestBareCommand(t *testing.T) {
 	}
 }
 
-func TestAWrongAnswerEarnsNoRatio(t *testing.T) {
-	says := func(text string) contender { return func() (answer, error) { return answer{stdout: text}, nil } }
-	r := row{name: "workload"}
-	if err := race([]entrant{{says("right"), &r.bash}, {says("wrong"), &r.nacre}}, 0); err != nil {
+func says(got answer, took time.Duration) contender {
+	return func() (answer, time.Duration, error) { return got, took, nil }
+}
+
+func TestARatioIsOverTheWorkloadsThatBothGotRight(t *testing.T) {
+	right := answer{stdout: "right"}
+	r := &results{group: group{name: "group"}, contenders: []string{nacre, bash, "bashkit"}}
+	for _, c := range []struct {
+		peer contender
+		want fault
+	}{
+		{says(right, 3*time.Millisecond), ""},
+		{says(answer{stdout: "other"}, time.Microsecond), wrong},
+		{says(answer{"right", 1}, time.Microsecond), failed},
+		{func() (answer, time.Duration, error) { return answer{}, 0, errTooSlow }, tooSlow},
+	} {
+		timings, err := race([]entrant{
+			{name: bash, run: says(right, 8*time.Millisecond)}, {name: nacre, run: says(right, time.Millisecond)}, {name: "bashkit", run: c.peer},
+		}, 0, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := timings["bashkit"].fault; got != c.want {
+			t.Errorf("the fault is %q, want %q", got, c.want)
+		}
+		r.workloads, r.timings = append(r.workloads, workload{Name: "a<b"}), append(r.timings, timings)
+	}
+	rows := r.table()
+	if got, want := rows[len(rows)-1], []string{"nacre over it", "", "8×", "3× (1 of 4)", "8×"}; !slices.Equal(got, want) {
+		t.Errorf("the means are %q, want %q", got, want)
+	}
+	svg := drawChart([]*results{r})
+	if err := xml.Unmarshal(svg, new(struct{})); err != nil {
+		t.Errorf("the chart is not XML: %v", err)
+	}
+	if got := strings.Count(string(svg), marks[2].shape); got != 2 {
+		t.Errorf("the peer has %d marks, want one in the key and one for its right answer", got)
+	}
+}
+
+func TestThePageHasAPlaceForEachSection(t *testing.T) {
+	page, err := os.ReadFile("../docs/performance.md")
+	if err != nil {
 		t.Fatal(err)
 	}
-	var table strings.Builder
-	if printTable(&table, "group", []row{r}) || !strings.Contains(table.String(), "WRONG") || strings.Contains(table.String(), "×") {
-		t.Errorf("the table hides a wrong answer:\n%s", &table)
+	sections := map[string]string{}
+	for _, name := range append(partNames(), "headlines", "machine") {
+		sections[name] = "the new table\n"
+	}
+	once, err := fillIn(string(page), sections)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if twice, _ := fillIn(once, sections); twice != once || strings.Count(once, "the new table") != len(sections) {
+		t.Errorf("the page does not have each table once:\n%s", twice)
+	}
+	if _, err := fillIn(once, map[string]string{"other": ""}); err == nil {
+		t.Error("a section without markers was dropped silently")
 	}
 }

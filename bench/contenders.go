@@ -5,12 +5,15 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
+	"time"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/nacre-sh/nacre/interp"
+	"github.com/nacre-sh/nacre/vfs"
 )
 
 // answer is what the contenders must agree on.
@@ -19,21 +22,37 @@ type answer struct {
 	status int
 }
 
-// contender runs one workload once.
-type contender func() (answer, error)
+// contender runs one workload once, and says how long that took.
+type contender func() (answer, time.Duration, error)
 
-func inShell(ctx context.Context, shell *interp.Shell, script string) contender {
-	return func() (answer, error) {
-		result, err := shell.Run(ctx, interp.Request{Script: script})
-		return answer{string(result.Stdout), result.ExitCode}, err
+func timed(run func() (answer, error)) contender {
+	return func() (answer, time.Duration, error) {
+		start := time.Now()
+		got, err := run()
+		return got, time.Since(start), err
 	}
 }
 
+func shellOver(root, dir string) interp.ShellConfig {
+	return interp.ShellConfig{Mounts: []vfs.Mount{{Path: root, HostDir: root}}, Dir: dir}
+}
+
+func inShell(ctx context.Context, shell *interp.Shell, script string) contender {
+	return timed(func() (answer, error) {
+		result, err := shell.Run(ctx, interp.Request{Script: script})
+		return answer{string(result.Stdout), result.ExitCode}, err
+	})
+}
+
+var hostEnv = []string{"PATH=" + os.Getenv("PATH"), "LC_ALL=C.UTF-8", "TZ=UTC"}
+
 // onHost starts a process, and collects both of its streams as an agent's tool would.
-func onHost(dir string, args ...string) contender {
+func onHost(dir string, args ...string) contender { return onHostWith(nil, dir, args...) }
+
+func onHostWith(env []string, dir string, args ...string) contender {
 	program, lookErr := exec.LookPath(args[0])
-	env := []string{"PATH=" + os.Getenv("PATH"), "LC_ALL=C.UTF-8", "TZ=UTC"}
-	return func() (answer, error) {
+	env = slices.Concat(hostEnv, env)
+	return timed(func() (answer, error) {
 		if lookErr != nil {
 			return answer{}, lookErr
 		}
@@ -43,7 +62,7 @@ func onHost(dir string, args ...string) contender {
 			return answer{}, err
 		}
 		return answer{string(stdout), cmd.ProcessState.ExitCode()}, nil
-	}
+	})
 }
 
 // bareCommand returns the arguments of a script that is one command and needs no shell, or else nil.

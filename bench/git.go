@@ -9,23 +9,26 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"time"
-
-	"github.com/nacre-sh/nacre/interp"
+	"strings"
 )
 
 const gitFiles, gitCommits = 10_000, 1_000
 
 // measureGit times git on a packed repository with a few changes in its work tree.
-func measureGit(ctx context.Context, w io.Writer, engine *interp.Engine, tree string, budget time.Duration) (bool, error) {
-	g := group{name: "git", dir: "repository"}
-	if err := prepareRepository(filepath.Join(tree, g.dir)); err != nil {
-		return false, err
-	}
+func measureGit(ctx context.Context, b *bench) error {
+	g := group{name: "git", dir: "repository", turn: usualTurn}
 	for _, args := range []string{"status", "log --oneline -20", "show HEAD", "diff"} {
-		g.workloads = append(g.workloads, workload{args, "git " + args})
+		if name, _, _ := strings.Cut(args, " "); b.only == "" || b.only == name {
+			g.workloads = append(g.workloads, workload{name, "git " + args})
+		}
 	}
-	return g.measure(ctx, w, engine, tree, budget)
+	if len(g.workloads) == 0 {
+		return nil
+	}
+	if err := prepareRepository(filepath.Join(b.tree, g.dir)); err != nil {
+		return err
+	}
+	return g.measure(ctx, b)
 }
 
 func prepareRepository(dir string) error {

@@ -1,79 +1,120 @@
 package main
 
 import (
-	"context"
+	"errors"
 	"fmt"
-	"path/filepath"
+	"math"
 	"slices"
 	"time"
-
-	"github.com/nacre-sh/nacre/interp"
-	"github.com/nacre-sh/nacre/vfs"
 )
 
-const leastRounds = 5
+const (
+	leastRounds = 5
+	// usualTurn is how long an entrant runs again and again before the next has its turn.
+	usualTurn = 20 * time.Millisecond
+	// allowance is the time after which a slow entrant is excused the rest of its least rounds.
+	allowance = 2 * time.Second
+)
 
-// timing is one contender's runs of one workload.
+// fault says why an entrant has no time.
+type fault string
+
+const (
+	wrong   fault = "wrong"    // its output was not bash's
+	failed  fault = "fails"    // its status was not bash's
+	tooSlow fault = "too slow" // it was stopped
+)
+
+// timing is one contender's runs of one workload. It is nil for one that did not take part.
 type timing struct {
 	runs  []time.Duration
-	wrong bool // an answer differed from bash's
+	fault fault
 }
 
-func (t *timing) median() time.Duration { return slices.Sorted(slices.Values(t.runs))[len(t.runs)/2] }
+func (t *timing) counts() bool { return t != nil && t.fault == "" && len(t.runs) > 0 }
 
-// row is one workload's timings. exec has no runs if the script needs a shell.
-type row struct {
-	name              string
-	bash, nacre, exec timing
+func (t *timing) quartile(n int) time.Duration {
+	return slices.Sorted(slices.Values(t.runs))[len(t.runs)*n/4]
 }
 
-func measureGroup(ctx context.Context, engine *interp.Engine, g group, tree string, budget time.Duration) ([]row, error) {
-	dir := filepath.Join(tree, g.dir)
-	shell, err := engine.NewShell(ctx, interp.ShellConfig{Mounts: []vfs.Mount{{Path: tree, HostDir: tree}}, Dir: dir})
-	if err != nil {
-		return nil, err
+func (t *timing) median() time.Duration { return t.quartile(2) }
+
+// spread is half the range between the quartiles, as a part of the median.
+func (t *timing) spread() float64 {
+	return float64(t.quartile(3)-t.quartile(1)) / 2 / float64(t.median())
+}
+
+// speedOver returns how many times as fast as the other it is, if both were right.
+func (t *timing) speedOver(other *timing) (ratio float64, ok bool) {
+	if !t.counts() || !other.counts() {
+		return 0, false
 	}
-	defer shell.Close()
-	rows := make([]row, len(g.workloads))
-	for i, w := range g.workloads {
-		r := &rows[i]
-		r.name = w.Name
-		entrants := []entrant{{onHost(dir, "bash", "-c", w.Script), &r.bash}, {inShell(ctx, shell, w.Script), &r.nacre}}
-		if args := bareCommand(w.Script); args != nil {
-			entrants = append(entrants, entrant{onHost(dir, args...), &r.exec})
-		}
-		if err := race(entrants, budget); err != nil {
-			return nil, fmt.Errorf("%s: %w", w.Name, err)
-		}
+	return float64(other.median()) / float64(t.median()), true
+}
+
+func geometricMean(ratios []float64) float64 {
+	var sum float64
+	for _, ratio := range ratios {
+		sum += math.Log(ratio)
 	}
-	return rows, nil
+	return math.Exp(sum / float64(len(ratios)))
 }
 
 type entrant struct {
-	run    contender
-	timing *timing
+	name string
+	run  contender
+	// apart says that its answer is to another question than the first entrant's, and need only be the same each time.
+	apart bool
 }
 
-// race runs the entrants in turn, round after round. The first one gives the right answer.
-// The first round warms them up, and is checked but not timed.
-func race(entrants []entrant, budget time.Duration) error {
-	want, err := entrants[0].run()
-	if err != nil {
-		return err
-	}
-	for round, began := 0, time.Now(); round <= leastRounds || time.Since(began) < budget; round++ {
-		for _, e := range entrants {
-			start := time.Now()
-			got, err := e.run()
-			took := time.Since(start)
-			if err != nil {
-				return err
-			}
-			e.timing.wrong = e.timing.wrong || got != want
-			if round > 0 {
-				e.timing.runs = append(e.timing.runs, took)
+// race gives the entrants turns, round after round, and returns their timings by name. The first one gives the right
+// answer, and one that gives another drops out. The first round warms them up: its times count only if they are long.
+func race(entrants []entrant, budget, turn time.Duration) (map[string]*timing, error) {
+	timings := make(map[string]*timing)
+	want := make([]answer, len(entrants))
+	for i, e := range entrants {
+		timings[e.name], want[i] = new(timing), want[0]
+		if i == 0 || e.apart {
+			var err error
+			if want[i], _, err = e.run(); err != nil {
+				return nil, fmt.Errorf("%s: %w", e.name, err)
 			}
 		}
 	}
-	return nil
+	spent := make([]time.Duration, len(entrants))
+	for round, began := 0, time.Now(); round <= leastRounds || time.Since(began) < budget; round++ {
+		for i, e := range entrants {
+			t := timings[e.name]
+			if t.fault != "" || i > 0 && len(t.runs) > 0 && spent[i] > max(allowance, budget) {
+				continue
+			}
+			start := time.Now()
+			if err := t.takeTurn(e.run, want[i], turn); err != nil {
+				return nil, fmt.Errorf("%s: %w", e.name, err)
+			}
+			if spent[i] += time.Since(start); round == 0 && spent[i] < allowance {
+				t.runs = nil
+			}
+		}
+	}
+	return timings, nil
+}
+
+func (t *timing) takeTurn(run contender, want answer, turn time.Duration) error {
+	for start := time.Now(); ; {
+		got, took, err := run()
+		switch {
+		case errors.Is(err, errTooSlow):
+			t.fault = tooSlow
+		case err != nil:
+			return err
+		case got.status != want.status:
+			t.fault = failed
+		case got != want:
+			t.fault = wrong
+		}
+		if t.runs = append(t.runs, took); t.fault != "" || time.Since(start) >= turn {
+			return nil
+		}
+	}
 }

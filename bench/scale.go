@@ -5,9 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
-	"strings"
-	"time"
 
 	"github.com/nacre-sh/nacre/interp"
 	"github.com/nacre-sh/nacre/policy"
@@ -28,39 +25,39 @@ var scaleWorkloads = []string{
 
 // measureScale prints how the time and the memory of each workload grow with ten times the input.
 // The input is in memory, and the memory is the least limit, by powers of two, that it runs under.
-func measureScale(ctx context.Context, w io.Writer, engine *interp.Engine, _ string, budget time.Duration) (bool, error) {
+func measureScale(ctx context.Context, b *bench) error {
+	const small, large = "input", "10× input"
 	var shells [2]*scaled
 	for i, factor := range []string{"1", "10"} {
-		s, err := newScaled(ctx, engine, factor)
+		s, err := newScaled(ctx, b.engine, factor)
 		if err != nil {
-			return false, err
+			return err
 		}
 		defer s.shell.Close()
 		shells[i] = s
 	}
-	const layout = "| %-52s | %9s | %9s | %7s | %16s |\n"
-	fmt.Fprintf(w, layout+layout, "scale", "input", "10× input", "growth", "memory limit", "---", "---:", "---:", "---:", "---:")
+	t := table{{"scale", small, large, "growth", "memory limit"}}
 	for _, script := range scaleWorkloads {
-		var small, large timing
-		err := race([]entrant{{inShell(ctx, shells[0].shell, script), &small}, {inShell(ctx, shells[1].shell, script), &large}}, budget)
+		timings, err := race([]entrant{
+			{name: small, run: inShell(ctx, shells[0].shell, script)},
+			{name: large, run: inShell(ctx, shells[1].shell, script), apart: true},
+		}, b.budget, usualTurn)
 		if err != nil {
-			return false, err
+			return err
 		}
-		large.wrong = false // its answer is to another question
+		b.mustBeRight(script, timings[small], timings[large])
 		var memory [2]int64
 		for i, s := range shells {
 			if memory[i], err = s.leastMemory(ctx, script); err != nil {
-				return false, err
+				return err
 			}
 		}
-		fmt.Fprintf(w, layout, codeCell(script), formatTiming(&small), formatTiming(&large),
-			new(geometricMean).add(&large, &small), fmt.Sprintf("%d → %d MiB", memory[0]>>20, memory[1]>>20))
+		t.add(codeCell(script), timings[small].String(), timings[large].String(),
+			formatSpeed(timings[small], timings[large]), fmt.Sprintf("%d → %d MiB", memory[0]>>20, memory[1]>>20))
 	}
-	fmt.Fprintln(w)
-	return true, nil
+	b.addSection("scale", t)
+	return nil
 }
-
-func codeCell(script string) string { return "`" + strings.ReplaceAll(script, "|", `\|`) + "`" }
 
 // scaled is a Shell that holds the input at one size.
 type scaled struct {

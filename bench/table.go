@@ -2,64 +2,114 @@ package main
 
 import (
 	"fmt"
-	"io"
-	"math"
+	"slices"
+	"strings"
 	"time"
+	"unicode/utf8"
 )
 
-// printTable prints a group as Markdown, and reports whether every answer was right.
-// A ratio above 1 says that nacre is that many times as fast.
-func printTable(w io.Writer, name string, rows []row) (allRight bool) {
-	const layout = "| %-18s | %9s | %9s | %9s | %9s | %9s |\n"
-	fmt.Fprintf(w, layout, name, "nacre", "bash -c", "ratio", "exec", "ratio")
-	fmt.Fprintf(w, layout, "---", "---:", "---:", "---:", "---:", "---:")
-	allRight = true
-	var againstBash, againstExec geometricMean
-	for _, r := range rows {
-		allRight = allRight && !r.nacre.wrong && !r.exec.wrong && !r.bash.wrong
-		fmt.Fprintf(w, layout, r.name, formatTiming(&r.nacre),
-			formatTiming(&r.bash), againstBash.add(&r.bash, &r.nacre),
-			formatTiming(&r.exec), againstExec.add(&r.exec, &r.nacre))
+// table is rows of cells, of which the first is the heading.
+type table [][]string
+
+func (t *table) add(cells ...string) { *t = append(*t, cells) }
+
+// String returns Markdown that lines up on a terminal too.
+func (t table) String() string {
+	widths := slices.Repeat([]int{4}, len(t[0]))
+	for _, row := range t {
+		for i, cell := range row {
+			widths[i] = max(widths[i], utf8.RuneCountInString(cell))
+		}
 	}
-	fmt.Fprintf(w, layout+"\n", "geometric mean", "", "", againstBash, "", againstExec)
-	return allRight
+	rule := slices.Repeat([]string{"---:"}, len(widths))
+	rule[0] = "---"
+	var text strings.Builder
+	for _, row := range slices.Concat(t[:1], table{rule}, t[1:]) {
+		fmt.Fprintf(&text, "| %-*s |", widths[0], row[0])
+		for i := 1; i < len(row); i++ {
+			fmt.Fprintf(&text, " %*s |", widths[i], row[i])
+		}
+		text.WriteByte('\n')
+	}
+	return text.String()
 }
 
-func formatTiming(t *timing) string {
+func (r *results) table() table {
+	t := table{slices.Concat([]string{r.name}, r.contenders, []string{"nacre over bash"})}
+	addRow := func(name, last string, cell func(contender string) string) {
+		row := []string{name}
+		for _, contender := range r.contenders {
+			row = append(row, cell(contender))
+		}
+		t.add(append(row, last)...)
+	}
+	for i, timings := range r.timings {
+		addRow(r.workloads[i].Name, formatSpeed(timings[nacre], timings[bash]), func(c string) string { return timings[c].String() })
+	}
+	addRow("nacre over it", r.formatMean(nacre, bash), func(c string) string { return r.formatMean(nacre, c) })
+	if len(r.peaks) > 0 {
+		addRow("peak memory", "", func(c string) string { return formatBytes(r.peaks[c]) })
+	}
+	return t
+}
+
+// formatMean gives the geometric mean of one's speed over the other's, and says if it is not of every workload.
+func (r *results) formatMean(one, other string) string {
+	ratios, _ := r.ratios(one, other)
 	switch {
-	case len(t.runs) == 0:
+	case one == other || len(ratios) == 0:
 		return ""
-	case t.wrong:
-		return "WRONG"
+	case len(ratios) < len(r.workloads):
+		return fmt.Sprintf("%s (%d of %d)", formatRatio(geometricMean(ratios)), len(ratios), len(r.workloads))
 	}
-	ms := float64(t.median()) / float64(time.Millisecond)
-	if ms >= 1000 {
-		return fmt.Sprintf("%.2f s", ms/1000)
-	}
-	return fmt.Sprintf("%.3g ms", ms)
+	return formatRatio(geometricMean(ratios))
 }
 
-type geometricMean struct {
-	sumOfLogs float64
-	count     int
-}
-
-// add counts and formats the ratio of two timings, unless either is missing or wrong.
-func (g *geometricMean) add(other, nacre *timing) string {
-	if len(other.runs) == 0 || other.wrong || nacre.wrong {
+func (t *timing) String() string {
+	switch {
+	case t == nil:
 		return ""
+	case t.fault == tooSlow:
+		return fmt.Sprintf("over %.0f s", patience.Seconds())
+	case t.fault != "":
+		return string(t.fault)
+	case len(t.runs) < 3:
+		return formatDuration(t.median())
 	}
-	ratio := float64(other.median()) / float64(nacre.median())
-	g.sumOfLogs += math.Log(ratio)
-	g.count++
-	return formatRatio(ratio)
+	return fmt.Sprintf("%s ±%.0f%%", formatDuration(t.median()), 100*t.spread())
 }
 
-func (g geometricMean) String() string {
-	if g.count == 0 {
+func formatDuration(d time.Duration) string {
+	if d >= time.Second {
+		return formatNumber(d.Seconds()) + " s"
+	}
+	return formatNumber(1000*d.Seconds()) + " ms"
+}
+
+func formatSpeed(one, other *timing) string {
+	if ratio, ok := one.speedOver(other); ok {
+		return formatRatio(ratio)
+	}
+	return ""
+}
+
+func formatRatio(ratio float64) string { return formatNumber(ratio) + "×" }
+
+func formatBytes(n int64) string {
+	switch {
+	case n == 0:
 		return ""
+	case n < 1<<20:
+		return formatNumber(float64(n)/(1<<10)) + " KiB"
 	}
-	return formatRatio(math.Exp(g.sumOfLogs / float64(g.count)))
+	return formatNumber(float64(n)/(1<<20)) + " MiB"
 }
 
-func formatRatio(ratio float64) string { return fmt.Sprintf("%.3g×", ratio) }
+func formatNumber(x float64) string {
+	if x >= 100 {
+		return fmt.Sprintf("%.0f", x)
+	}
+	return fmt.Sprintf("%.3g", x)
+}
+
+func codeCell(script string) string { return "`" + strings.ReplaceAll(script, "|", `\|`) + "`" }
