@@ -12,10 +12,11 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/nacre-sh/nacre/internal/version"
 )
 
 // exitFailed is the exit code when nacre itself fails, as against the script.
@@ -36,16 +37,21 @@ func main() {
 	os.Exit(run(context.Background(), os.Args[1:], streams{os.Stdin, os.Stdout, os.Stderr}))
 }
 
-func run(ctx context.Context, args []string, std streams) int {
+func newRootCommand(std streams) *cobra.Command {
 	root := newScriptCommand(std)
 	root.AddCommand(newMCPCommand(std), newToolCommand(std), newCheckCommand(std), newDoctorCommand(std), newWarmCommand(std))
-	root.Version = version()
+	root.Version = version.String()
 	root.SetVersionTemplate("nacre {{.Version}}\n")
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
+	return root
+}
+
+func run(ctx context.Context, args []string, std streams) int {
+	root := newRootCommand(std)
 	if !namesSubcommand(root, args) {
 		root.ResetCommands() // or an argument of the script could pass for one
 	}
@@ -80,11 +86,4 @@ func namesSubcommand(root *cobra.Command, args []string) bool {
 func untilSignalled(ctx context.Context) (context.Context, context.CancelFunc) {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }

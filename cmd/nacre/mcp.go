@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nacre-sh/nacre/internal/mcpserver"
+	"github.com/nacre-sh/nacre/internal/version"
 	"github.com/nacre-sh/nacre/interp"
 	"github.com/nacre-sh/nacre/interp/tool"
 )
@@ -39,7 +40,7 @@ When the client goes, everything that it started ends.`,
 			ctx, stop := untilSignalled(cmd.Context())
 			defer stop()
 			return flags.withTools(ctx, std, shell, tools, func(set *tool.Set) error {
-				return mcpserver.Serve(ctx, set, version(), std.in, std.out)
+				return mcpserver.Serve(ctx, set, version.String(), std.in, std.out)
 			})
 		},
 	}
