@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/nacre-sh/nacre/interp/tool/internal/schema"
+	"github.com/nacre-sh/nacre/internal/control"
 	"github.com/nacre-sh/nacre/interp/tool/internal/shape"
 )
 
@@ -116,6 +117,8 @@ func (j *job) output() (kept []byte, dropped int64) {
 // jobTable holds the background jobs, and sees that each result is delivered once.
 type jobTable struct {
 	notify func(Job)
+	// onStart, if it is set, hears how many jobs there have been.
+	onStart func(started int)
 
 	mu      sync.Mutex
 	jobs    []*job
@@ -144,7 +147,9 @@ func (t *jobTable) add(j *job) (*Job, error) {
 	case running >= maxRunning:
 		return nil, fmt.Errorf("%d background jobs are running, which is the limit; cancel one, or poll until one ends", maxRunning)
 	}
-	t.started++
+	if t.started++; t.onStart != nil {
+		t.onStart(t.started)
+	}
 	j.id, t.jobs = "bg_"+strconv.Itoa(t.started), append(t.jobs, j)
 	return new(j.describeLocked()), nil
 }
@@ -213,6 +218,21 @@ func (t *jobTable) list() (jobs []Job) {
 	t.pruneLocked()
 	for _, j := range t.jobs {
 		jobs = append(jobs, j.describeLocked())
+	}
+	return jobs
+}
+
+func init() { control.ProvideJobs(func(s *Set) []control.Job { return s.jobs.controls() }) }
+
+func (t *jobTable) controls() (jobs []control.Job) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.pruneLocked()
+	for _, j := range t.jobs {
+		jobs = append(jobs, control.Job{
+			ID: j.id, Status: string(j.status), Label: j.label, Duration: j.describeLocked().Duration, Result: j.result.JSON,
+			Output: func() []byte { kept, _ := j.output(); return kept }, Cancel: j.cancel, Done: j.done,
+		})
 	}
 	return jobs
 }

@@ -102,7 +102,10 @@ func New(shell *interp.Shell, config Config) (*Set, error) {
 		return nil, err
 	}
 	s := &Set{config: config, shell: shell, inside: control.Of[interp.Request, interp.Result](shell), fold: make(chan struct{})}
-	s.artifacts, s.jobs = &artifactStore{files: shell.Files()}, newJobTable(config.Notify)
+	s.artifacts, s.jobs = openArtifacts(shell.Files()), newJobTable(config.Notify)
+	if !config.NoArtifacts {
+		s.jobs.started, s.jobs.onStart = loadJobCount(shell.Files()), func(n int) { saveJobCount(shell.Files(), n) }
+	}
 	switch config.Dialect {
 	case Nacre:
 		s.tools = nacreTools(s)
