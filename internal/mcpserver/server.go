@@ -16,12 +16,26 @@ import (
 	"github.com/nacre-sh/nacre/interp/tool"
 )
 
+// Set is a [tool.Set], or what stands in front of one.
+type Set interface {
+	Tools() []tool.Tool
+	Call(context.Context, tool.Call) (tool.Result, error)
+	Artifact(uri string) ([]byte, error)
+}
+
 // New returns a server of the set's tools, and of its artifacts as resources. A set is one
 // conversation, so each client needs a set and a server of its own.
-func New(set *tool.Set, version string) *mcp.Server {
+func New(set Set, version string) *mcp.Server { return newServer(set, version, nil) }
+
+// newServer speaks the given versions of the protocol, or else all. Without a set it offers nothing.
+func newServer(set Set, version string, protocols []string) *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "nacre", Version: version}, &mcp.ServerOptions{
-		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Resources: &mcp.ResourceCapabilities{}},
+		Capabilities:              &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Resources: &mcp.ResourceCapabilities{}},
+		SupportedProtocolVersions: protocols,
 	})
+	if set == nil {
+		return server
+	}
 	for _, t := range set.Tools() {
 		server.AddTool(&mcp.Tool{
 			Name: t.Name, Description: t.Description, InputSchema: t.InputSchema,
@@ -53,7 +67,7 @@ type unclosed struct{ io.Writer }
 
 func (unclosed) Close() error { return nil }
 
-type handler struct{ set *tool.Set }
+type handler struct{ set Set }
 
 func (h handler) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	call := tool.Call{Name: request.Params.Name, Input: request.Params.Arguments, Turn: turnOf(request.Params.Meta)}
