@@ -11,8 +11,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/nacre-sh/nacre/interp/tool/internal/schema"
 	"github.com/nacre-sh/nacre/internal/control"
+	"github.com/nacre-sh/nacre/interp/tool/internal/schema"
 	"github.com/nacre-sh/nacre/interp/tool/internal/shape"
 )
 
