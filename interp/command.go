@@ -64,29 +64,20 @@ func (f CommandFunc) program(l *launcher) kernel.Program {
 func callEmbedder[T any](ctx context.Context, p *kernel.Process, call func(context.Context) T) (value T, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	type outcome struct {
-		value T
-		err   error
-	}
-	done := make(chan outcome, 1)
+	done := make(chan struct{})
 	go func() {
+		defer close(done)
 		returned := false
 		defer func() {
 			if fault := recover(); !returned {
-				done <- outcome{err: fmt.Errorf("panic: %v", fault)}
+				err = fmt.Errorf("panic: %v", fault)
 			}
 		}()
-		value := call(ctx)
+		value = call(ctx)
 		returned = true
-		done <- outcome{value: value}
 	}()
-	select {
-	case o := <-done:
-		return o.value, o.err
-	case <-p.Done():
-		p.Checkpoint()
-		return value, abi.EINTR
-	}
+	p.Await(done)
+	return value, err
 }
 
 type closedStream struct{}

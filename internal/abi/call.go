@@ -108,7 +108,11 @@ func (c *Command) Encode(e *wire.Encoder) {
 	e.String(c.SearchPath)
 	e.String(c.Dir)
 	e.Bool(c.NewGroup)
-	e.Bool(c.Fork)
+	if c.Awaited {
+		e.Uint(2)
+	} else {
+		e.Bool(c.Fork)
+	}
 	e.Len(len(c.Files))
 	for _, r := range c.Files {
 		e.Int(int64(r.To))
@@ -130,7 +134,9 @@ func DecodeCommand(d *wire.Decoder, maxItems int) (*Command, error) {
 		}
 		*list = d.Strings()
 	}
-	c.Name, c.SearchPath, c.Dir, c.NewGroup, c.Fork = d.String(), d.String(), d.String(), d.Bool(), d.Bool()
+	c.Name, c.SearchPath, c.Dir, c.NewGroup = d.String(), d.String(), d.String(), d.Bool()
+	manner := d.Uint()
+	c.Fork, c.Awaited = manner == 1, manner == 2
 	if tooMany() {
 		return nil, E2BIG
 	}

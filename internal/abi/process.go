@@ -61,6 +61,9 @@ type Command struct {
 	Files []Redirect
 	// NewGroup makes the process the leader of a new process group.
 	NewGroup bool
+	// Awaited says that the caller is only going to wait, so Spawn may run the process for a moment
+	// before it returns.
+	Awaited bool
 	// Fork runs the caller's own program with Payload, and looks nothing up.
 	Fork    bool
 	Payload []byte

@@ -22,8 +22,8 @@ type Process interface {
 	Checkpoint()
 	// Charge bills memory to the process until it ends. It does not return if that is over the limit.
 	Charge(bytes int64)
-	// Done is closed when the process is killed.
-	Done() <-chan struct{}
+	// Await blocks until ready is closed. It does not return if the process is killed first.
+	Await(ready <-chan struct{})
 }
 
 // Bounds on what the host copies out of a guest.

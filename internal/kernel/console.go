@@ -166,7 +166,7 @@ func (in *consoleInput) read(p *Process, b []byte) (int, error) {
 	in.mu.Lock()
 	for arrived := in.requestLocked(); arrived != nil; arrived = in.requestLocked() {
 		in.mu.Unlock()
-		p.await(arrived)
+		p.Await(arrived)
 		in.mu.Lock()
 	}
 	defer in.mu.Unlock()

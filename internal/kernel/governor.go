@@ -43,8 +43,14 @@ func (p *Process) startPacing() {
 	}
 }
 
-// rest gives up the processor until the next checkpoint. It goes before every wait for another process.
+// rest goes before every wait for another process.
 func (p *Process) rest() {
+	p.releaseProcessor()
+	p.leaveThread()
+}
+
+// releaseProcessor gives up the processor until the next checkpoint.
+func (p *Process) releaseProcessor() {
 	if p.pacer != nil {
 		p.pacer.Rest()
 		p.interrupted.Store(true)

@@ -25,6 +25,7 @@ type Handle struct {
 // Handles returns a Handle for each inheritable descriptor, by number, and nil for one that is
 // closed. Descriptors that share a file share a Handle. They last until the program returns.
 func (p *Process) Handles() []*Handle {
+	p.leaveThread() // native code blocks without a word
 	handles := make([]*Handle, len(p.files.script))
 	shared := make(map[*openFile]*Handle)
 	for fd, f := range p.files.script {

@@ -39,7 +39,7 @@ func (p *Process) reserve(owner *Run, bytes int64) {
 		if victim == p.run {
 			runtime.Goexit()
 		}
-		p.await(victim.settled())
+		p.Await(victim.settled())
 	}
 }
 

@@ -46,7 +46,7 @@ func (q *pipe) read(p *Process, b []byte) (int, error) {
 	for !q.readyLocked() {
 		filled := q.filled.next()
 		q.mu.Unlock()
-		p.await(filled)
+		p.Await(filled)
 		q.mu.Lock()
 	}
 	defer q.mu.Unlock()
@@ -73,7 +73,7 @@ func (q *pipe) write(p *Process, b []byte) (int, error) {
 	for pipeSize-q.size < min(len(b), atomicWrite) && !q.noReader {
 		drained := q.drained.next()
 		q.mu.Unlock()
-		p.await(drained)
+		p.Await(drained)
 		q.mu.Lock()
 	}
 	defer q.mu.Unlock()

@@ -36,6 +36,8 @@ type Process struct {
 	done      chan struct{} // closed by a kill
 	signalled chan struct{} // holds a token when a signal has been caught
 
+	giveBackThread func(struct{}) bool // set while the process runs on its parent's thread
+
 	pacer       Pacer       // nil without a Governor
 	interrupted atomic.Bool // the next checkpoint must ask the pacer
 
@@ -71,9 +73,10 @@ func (k *Kernel) registerLocked(p *Process) {
 
 // main runs the program, and then each that it names with Exec.
 func (p *Process) main() {
+	growStack(0)
 	code := abi.ExitLimit
 	p.startPacing()
-	defer p.rest()
+	defer p.releaseProcessor()
 	defer func() { p.exit(code) }()
 	defer p.containPanic()
 	defer func() { p.concludeReplaced(code) }()
@@ -171,13 +174,21 @@ func (p *Process) KilledStatus() int {
 
 // Checkpoint does not return if the process has been killed. Under a Governor it may wait for a processor.
 func (p *Process) Checkpoint() {
+	if p.giveBackThread != nil && time.Since(p.born) > borrowTime {
+		p.leaveThread()
+	}
 	if p.killed.Load() || p.interrupted.Load() {
 		p.proceed()
 	}
 }
 
-// await blocks until ready is closed.
-func (p *Process) await(ready <-chan struct{}) {
+// Await blocks until ready is closed. It does not return if the process is killed first.
+func (p *Process) Await(ready <-chan struct{}) {
+	select {
+	case <-ready:
+		return
+	default:
+	}
 	p.rest()
 	select {
 	case <-ready:

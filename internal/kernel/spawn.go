@@ -58,7 +58,12 @@ func (p *Process) Spawn(cmd *abi.Command) (abi.PID, error) {
 		child.files.closeAll()
 		runtime.Goexit()
 	}
-	go child.main()
+	if cmd.Awaited {
+		p.releaseProcessor()
+		child.runOnThread()
+	} else {
+		go child.main()
+	}
 	return pid, nil
 }
 

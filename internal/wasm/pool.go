@@ -1,7 +1,6 @@
 package wasm
 
 import (
-	"errors"
 	"slices"
 	"time"
 
@@ -39,12 +38,7 @@ func (r *Runtime) NewPool() *Pool { return &Pool{runtime: r, idleTime: idleTime}
 func (pool *Pool) Run(m *guest.Module, p Process) (code int, err error) {
 	r := pool.runtime
 	l := r.load(m)
-	select {
-	case <-l.done:
-	case <-p.Done():
-		p.Checkpoint()
-		return 0, errors.New("killed")
-	}
+	p.Await(l.done)
 	if l.err != nil {
 		return 0, l.err
 	}

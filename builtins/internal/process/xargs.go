@@ -217,7 +217,7 @@ func (c *xargs) start(args []string) error {
 		c.p.WriteStderr(strings.Join(shown, " ") + "\n")
 	}
 	slot := slices.Index(c.running, 0)
-	cmd := abi.Command{Args: args, Env: c.p.Env, Files: c.stdin}
+	cmd := abi.Command{Args: args, Env: c.p.Env, Files: c.stdin, Awaited: len(c.running) == 1}
 	if c.slotName != "" {
 		cmd.Env = setEnv(slices.Clone(cmd.Env), c.slotName+"="+strconv.Itoa(slot))
 	}

@@ -61,8 +61,15 @@ var stat = abi.Stat{Dev: 1 << 63, Ino: 2, Mode: abi.ModeDir | 0o755, Nlink: 4, S
 
 //revive:disable:exported The rest implements boundary.Process.
 
-func (p *Process) Start() *abi.Start     { return &p.Begin }
-func (p *Process) Done() <-chan struct{} { return p.done }
+func (p *Process) Start() *abi.Start { return &p.Begin }
+
+func (p *Process) Await(ready <-chan struct{}) {
+	select {
+	case <-ready:
+	case <-p.done:
+		runtime.Goexit()
+	}
+}
 
 func (p *Process) Checkpoint() {
 	select {

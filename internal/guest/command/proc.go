@@ -86,6 +86,7 @@ func (p *Proc) Abort(status int) {
 // RunChild runs cmd to its end. The error is Spawn's; see [SpawnStatus].
 func (p *Proc) RunChild(cmd *abi.Command) (abi.Status, error) {
 	p.Out.Flush()
+	cmd.Awaited = true
 	pid, err := p.Spawn(cmd)
 	if err != nil {
 		return abi.Status{}, err

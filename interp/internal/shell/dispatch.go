@@ -61,6 +61,7 @@ func (sh *shell) mayBeReplaced() bool {
 }
 
 func (sh *shell) runChild(cmd *abi.Command) int {
+	cmd.Awaited = true
 	started := sh.spawn(cmd)
 	sh.await(&started)
 	sh.reportSignal(started)

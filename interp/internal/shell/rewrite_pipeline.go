@@ -187,7 +187,7 @@ func (s *stage) start(sh *shell, files []abi.Redirect, leading, background bool)
 	quick := s.simple != nil && !(background && s.simple.runsCommands())
 	switch {
 	case quick && s.simple.callsProgram(sh):
-		return s.simple.start(sh, files)
+		return s.simple.start(sh, files, !background)
 	case quick && leading && s.onlyPrints(sh):
 		return s.printAhead(sh, files)
 	}

@@ -198,16 +198,16 @@ func (c *simple) isConstant() bool {
 }
 
 // start spawns a command for which callsProgram holds, as a subshell would.
-func (c *simple) start(sh *shell, files []abi.Redirect) (started child) {
+func (c *simple) start(sh *shell, files []abi.Redirect, awaited bool) (started child) {
 	if sh.line = c.line; c.isConstant() {
 		args := c.expand(sh)
 		sh.traceCommand(args)
-		return sh.spawn(&abi.Command{Args: args, Files: files})
+		return sh.spawn(&abi.Command{Args: args, Files: files, Awaited: awaited})
 	}
 	status := sh.inSubshell(files, func() {
 		if args := c.expand(sh); sh.expanded() {
 			if sh.status = 1; c.prepare(sh, args) {
-				started = sh.spawn(&abi.Command{Args: args})
+				started = sh.spawn(&abi.Command{Args: args, Awaited: awaited})
 				sh.status = started.status.Code
 			}
 			c.cleanUp(sh)
