@@ -1,6 +1,7 @@
 package tenant
 
 import (
+	"bytes"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
@@ -18,6 +19,17 @@ const (
 type hash [sha256.Size]byte
 
 func newToken() string { return tokenPrefix + rand.Text() }
+
+// Redact overwrites, in text, the secret part of whatever looks like a token.
+func Redact(text []byte) {
+	const minSecret = 26 // as [rand.Text] gives
+	for found := true; found; {
+		_, text, found = bytes.Cut(text, []byte(tokenPrefix))
+		if n := len(text) - len(bytes.TrimLeft(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567")); n >= minSecret {
+			copy(text, bytes.Repeat([]byte("*"), n))
+		}
+	}
+}
 
 func hashOf(token string) hash { return sha256.Sum256([]byte(token)) }
 
