@@ -41,6 +41,7 @@ type Kernel struct {
 	memory      int64
 	shellFamily *family // the children of ShellPID, which outlive each run
 	kept        *table  // under KeepDescriptors
+	alarm       alarm
 	closed      bool
 }
 
@@ -53,6 +54,7 @@ func New(config Config) *Kernel {
 func (k *Kernel) Close() {
 	k.mu.Lock()
 	k.closed = true
+	k.alarm.stop()
 	for _, r := range k.runs {
 		r.stopLocked(Stop{Cause: Cancelled, Message: "the shell was closed"})
 	}

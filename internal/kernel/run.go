@@ -3,7 +3,6 @@ package kernel
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -92,13 +91,14 @@ type Run struct {
 	launcher Launcher
 	console  *console
 	first    *Process
-	timer    *time.Timer // nil without a timeout
-	state    []byte      // the first process's alone
-	exited   bool        // likewise
+	timeout  time.Duration
+	state    []byte // the first process's alone
+	exited   bool   // likewise
 
 	// Guarded by Kernel.mu.
-	ending       bool // the first process is handing on its descriptors
-	live, doomed int  // processes
+	deadline     time.Time // zero without a timeout, and once it has passed
+	ending       bool      // the first process is handing on its descriptors
+	live, doomed int       // processes
 	lastDoomed   event
 	memory       int64
 	stop         *Stop
@@ -108,7 +108,7 @@ type Run struct {
 // Run runs a first process to its end. Its background processes go on until they end, the timeout
 // passes or the Kernel closes. Calls that are not apart must take turns.
 func (k *Kernel) Run(ctx context.Context, config RunConfig) (Outcome, error) {
-	r := &Run{kernel: k, launcher: config.Launcher}
+	r := &Run{kernel: k, launcher: config.Launcher, timeout: config.Timeout}
 	r.console = newConsole(r, config)
 	defer r.console.detach()
 
@@ -131,7 +131,8 @@ func (k *Kernel) Run(ctx context.Context, config RunConfig) (Outcome, error) {
 	first.group, first.files = first.start.PID, r.console.descriptors(kept)
 	k.runs = append(k.runs, r)
 	if config.Timeout > 0 {
-		r.timer = time.AfterFunc(config.Timeout, func() { r.halt(timedOut(config.Timeout)) })
+		r.deadline = first.born.Add(config.Timeout)
+		k.setAlarmLocked(r.deadline)
 	}
 	k.registerLocked(first)
 	k.mu.Unlock()
@@ -168,11 +169,6 @@ func (r *Run) outcome(first *Process) Outcome {
 	}
 	r.state = nil
 	return o
-}
-
-func timedOut(after time.Duration) Stop {
-	return Stop{Cause: TimedOut, Message: fmt.Sprintf(
-		"timed out: the time limit of %v has passed; do less in one run, or ask for a longer timeout", after)}
 }
 
 // halt kills all of the run's processes. The first reason stands.
@@ -216,9 +212,6 @@ func (r *Run) leaveLocked(p *Process) {
 	}
 	if r.live--; r.live > 0 {
 		return
-	}
-	if r.timer != nil {
-		r.timer.Stop()
 	}
 	r.kernel.runs = slices.DeleteFunc(r.kernel.runs, func(other *Run) bool { return other == r })
 }
