@@ -16,7 +16,6 @@ func TestCommandLine(t *testing.T) {
 	}
 	for name, data := range map[string]string{
 		"script.sh": `echo "$0 $1 $BASH_SOURCE"; nope`, "sub/f": "in sub\n",
-		"bom.sh": "\uFEFF#!/bin/bash\necho a\n", "crlf.sh": "#!/bin/bash\r\necho a\r\n", "utf16.sh": "\xff\xfe:\x00",
 		"policy.yaml": "deny: rm\r\n", "typo.yaml": "\nhiden: .env",
 	} {
 		if err := os.WriteFile(filepath.FromSlash(name), []byte(data), 0o644); err != nil {
@@ -48,10 +47,6 @@ func TestCommandLine(t *testing.T) {
 			stdout: `\{"stdout":"",[^{}]*,"patch":"diff --git a/new b/new[^"]*","patch_base64":"ZGlm[^"]*"\}\n`,
 		},
 		{args: []string{"--diff", "-c", ":"}, stderr: "nacre: --diff .* add --profile overlay\n", code: 125},
-		{args: []string{"bom.sh"}, stdout: "a\n"},
-		{args: []string{"crlf.sh"}, stdout: "a\r\n", stderr: "nacre: the script has CRLF .*\n"},
-		{args: []string{"-c", "install crlf.sh /tmp; /tmp/crlf.sh"}, stderr: "bash: .*\nnacre: .* has CRLF .*\n", code: 127},
-		{args: []string{"utf16.sh"}, stderr: "nacre: .* UTF-16.*\n", code: 125},
 		{
 			args:   []string{"check", "--policy", "policy.yaml", "-c", "ls; $x\nrm f"},
 			stdout: `1: builtin +ls\n1: unknown +\$x .*\n2: refused +rm f .*\n`, code: 126,

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nacre-sh/nacre/internal/saved"
 	"github.com/nacre-sh/nacre/interp"
 	"github.com/nacre-sh/nacre/policy"
 )
@@ -85,6 +86,11 @@ func (c *scriptCommand) runOnce(ctx context.Context, shell *interp.Shell, reques
 		return err
 	}
 	stop()
+	for _, notice := range result.Notices {
+		if !c.json && saved.IsFault(notice.Message) { // no command has printed it
+			fmt.Fprintln(c.std.err, "nacre:", notice.Message)
+		}
+	}
 	ctx = context.WithoutCancel(ctx) // an interrupted run has a result and changes too
 	switch {
 	case c.json:
@@ -117,8 +123,8 @@ func (c *scriptCommand) request(args []string, limit int64) (request interp.Requ
 	default:
 		request.Script, err = readScript(c.std.in, limit)
 	}
-	if line, _, _ := strings.Cut(request.Script, "\n"); !c.inline && strings.HasSuffix(line, "\r") {
-		fmt.Fprintln(c.std.err, `nacre: the script has CRLF line ends, and as in bash each CR is part of a word; convert it with sed -i 's/\r$//' FILE`)
+	if fault := saved.Fault(request.Script); fault != "" && !c.inline {
+		fmt.Fprintln(c.std.err, "nacre:", fault)
 	}
 	return request, err
 }
@@ -141,13 +147,12 @@ func (c *scriptCommand) readScriptFile(name string, limit int64) (script string,
 
 // readScript reads a script as an editor saved it, less any byte order mark.
 func readScript(r io.Reader, limit int64) (string, error) {
-	const mark = "\uFEFF"
-	text, err := io.ReadAll(io.LimitReader(r, limit+1+int64(len(mark))))
+	text, err := io.ReadAll(io.LimitReader(r, limit+1+int64(len(saved.Mark))))
 	script := string(text)
-	if strings.HasPrefix(script, "\xff\xfe") || strings.HasPrefix(script, "\xfe\xff") {
+	if saved.IsUTF16(script) {
 		return "", errUTF16
 	}
-	return strings.TrimPrefix(script, mark), err
+	return strings.TrimPrefix(script, saved.Mark), err
 }
 
 var errUTF16 = errors.New("the script is in UTF-16: save it as UTF-8")

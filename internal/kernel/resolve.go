@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/nacre-sh/nacre/internal/abi"
+	"github.com/nacre-sh/nacre/internal/saved"
 )
 
 // Launcher supplies programs. It is where the policy sees every command, with its final arguments.
@@ -212,6 +213,9 @@ func (p *Process) interpreterOf(file string) ([]string, error) {
 	}
 	line, _, _ := bytes.Cut(head[:n], []byte("\n"))
 	if bytes.IndexByte(line, 0) >= 0 {
+		if text := string(line); saved.IsUTF16(text) {
+			p.Notify(Unsupported, file+": "+saved.Fault(text))
+		}
 		return nil, nil
 	}
 	command, ok := strings.CutPrefix(string(line), "#!")

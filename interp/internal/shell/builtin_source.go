@@ -40,6 +40,7 @@ func builtinSource(c *call) int {
 }
 
 func (sh *shell) source(name, text string) {
+	sh.noteHowSaved(name, text)
 	sh.frames = append(sh.frames, frame{function: "source", source: name, callLine: max(sh.line, 1)})
 	sh.evaluate(sh.parse(text, 1), "")
 	sh.endCall()

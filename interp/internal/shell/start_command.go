@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/nacre-sh/nacre/internal/abi"
+	"github.com/nacre-sh/nacre/internal/saved"
 	"github.com/nacre-sh/nacre/interp/internal/shell/option"
 )
 
@@ -147,6 +148,7 @@ func (sh *shell) runFile(name string, how invocation) {
 	if err == abi.ENOENT && !strings.Contains(name, "/") {
 		text, err = sh.readFile(sh.findScript(name))
 	}
+	sh.noteHowSaved(name, text)
 	first, _, _ := strings.Cut(text[:min(len(text), 80)], "\n")
 	switch {
 	case err == abi.ENOENT:
@@ -165,6 +167,13 @@ func (sh *shell) runFile(name string, how invocation) {
 	}
 }
 
+// noteHowSaved tells the caller of a script that will be misread. The streams stay as bash has them.
+func (sh *shell) noteHowSaved(name, text string) {
+	if fault := saved.Fault(text); fault != "" {
+		sh.k.ReportUnsupported(name + ": " + fault)
+	}
+}
+
 func (sh *shell) enterScript(name string) {
 	sh.name, sh.invocation = name, 0
 	sh.frames = []frame{{function: "main", source: name}}
@@ -177,9 +186,11 @@ func (sh *shell) runStdin() {
 		r := sh.newReader(abi.Stdin)
 		next, found := r.until('\n')
 		r.close()
-		if text, more = text+next, found; more {
-			text += "\n"
+		if more = found; more {
+			next += "\n"
 		}
+		sh.noteHowSaved(sh.name, next)
+		text += next
 		p := sh.parse(text, line)
 		if more && p.source.Unfinished() {
 			continue
