@@ -14,10 +14,14 @@ import (
 func init() { control.Provide((*Shell).controls) }
 
 func (s *Shell) controls() control.Shell[Request, Result] {
-	return control.Shell[Request, Result]{Run: s.run, CopyState: s.state.get, Kernel: s.kernel, MeterFiles: s.tree.Meter, Facts: control.Facts{
-		Policy: s.config.Policy, Dir: s.dir, Tree: s.tree, Mounts: s.config.Mounts,
-		Builtins: s.engine.programs.Names(), Commands: slices.Sorted(maps.Keys(s.config.Commands)),
-	}}
+	return control.Shell[Request, Result]{
+		Run: s.run, CopyState: s.state.get, SetState: s.state.set,
+		Kernel: s.kernel, MeterFiles: s.tree.Meter, Journal: s.tree.Journal,
+		Facts: control.Facts{
+			Policy: s.config.Policy, Dir: s.dir, Tree: s.tree, Mounts: s.config.Mounts,
+			Builtins: s.engine.programs.Names(), Commands: slices.Sorted(maps.Keys(s.config.Commands)),
+		},
+	}
 }
 
 // under returns the Shell as one run is to see it. All but the policy and the environment is shared.

@@ -58,6 +58,9 @@ type Shell[Request, Result any] struct {
 	// Kernel and MeterFiles let a server share its machine among Shells. See [fsys.Store.Meter].
 	Kernel     *kernel.Kernel
 	MeterFiles func(fsys.Meter)
+	// Journal and SetState let a server save a Shell bit by bit, and bring it back before its first run.
+	Journal  func() fsys.Journal
+	SetState func([]byte)
 }
 
 var provider any

@@ -34,6 +34,26 @@ type Store interface {
 	// Load fills a new Store from a snapshot, and returns its state, of at most maxState bytes.
 	// After an error the Store is only fit to close.
 	Load(r io.Reader, maxState int64) (state []byte, err error)
+	// Journal starts to follow the changes to the files in memory. Call it once.
+	Journal() Journal
+}
+
+// Journal saves what Store.Save does, as a series of deltas. Its calls must take turns.
+type Journal interface {
+	// Replay reads the next of the saved deltas, of which the first is whole, to the end of r.
+	Replay(r io.Reader) error
+	// Resume fills the Store, which must be new, from the deltas replayed, and returns their state.
+	// After an error from either, the Store is only fit to close.
+	Resume() (state []byte, err error)
+
+	// Changed reports whether the files, or state, differ from the last delta. It takes constant time,
+	// except under SharedScratch.
+	Changed(state []byte) bool
+	// Size is about the length of a whole delta, were the files not sparse.
+	Size(state []byte) int64
+	// Capture takes the next delta, as of one moment, and returns a function that writes it. A whole
+	// one needs none before it. If it is not then saved, nor may any later one be, except a whole one.
+	Capture(state []byte, whole bool) (write func(io.Writer) error, err error)
 }
 
 // Meter follows what a Store holds in memory, except that Close tells it nothing. It must not use the Store.

@@ -66,6 +66,13 @@ func (k *Kernel) Close() {
 	}
 }
 
+// Busy reports whether any process is alive.
+func (k *Kernel) Busy() bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return len(k.runs) > 0
+}
+
 // Notify adds a notice to the latest run that is still going.
 func (k *Kernel) Notify(n Notice) {
 	k.mu.Lock()

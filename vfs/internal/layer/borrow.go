@@ -86,6 +86,7 @@ func (s *state) borrow(dir *inode, base string) (*inode, error) {
 		return nil, err
 	}
 	s.enter(origin, record{id: n.id})
+	s.journal.noteEntry(slot{dir, base})
 	dir.put(base, n)
 	s.bindReaders(n)
 	return n, nil
@@ -96,6 +97,7 @@ func (s *state) enter(origin string, r record) {
 		s.ledger, s.claimed = make(map[string]record), make(map[fileID]bool)
 	}
 	s.ledger[origin], s.claimed[r.id] = r, true
+	s.journal.noteRecord(origin)
 }
 
 // rely notes the version of the lower file on which a change to n is about to be based.
@@ -105,6 +107,7 @@ func (s *state) rely(n *inode) {
 	}
 	if st, ok := s.originStat(n); ok && n.origin != "" {
 		s.ledger[n.origin] = record{n.id, s.versionOf(n.origin, &st)}
+		s.journal.noteRecord(n.origin)
 	}
 }
 
@@ -162,6 +165,7 @@ func (s *state) copyUp(n *inode, limit int64) error {
 		return err
 	}
 	s.quota.refund(cost{bytes: size - copied.size})
+	s.journal.note(n)
 	n.content, n.mode, n.atime, n.mtime = copied, st.Mode, st.Atime, st.Mtime
 	n.borrowed, n.origin = false, ""
 	return nil

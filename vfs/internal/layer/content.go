@@ -13,11 +13,13 @@ const chunkSize = 64 << 10
 type content struct {
 	size   int64
 	chunks []chunk // may stop short of size: the rest is zeros
+	kept   int64   // the least size since the journal last saved it
 }
 
 type chunk struct {
 	bytes  []byte // may stop short of chunkSize: the rest is zeros, as is any spare capacity
 	shared bool   // with a fork, so it must be copied before a write
+	saved  int32  // how many of the first bytes are as the journal last saved them
 }
 
 // ReadAt is short at the end of the file, and never fails.
@@ -44,7 +46,9 @@ func (c *content) writeAt(b []byte, offset int64) {
 			c.chunks = append(c.chunks, make([]chunk, missing)...)
 		}
 		n := min(len(b), chunkSize-start)
-		copy(c.chunks[index].writable(start+n, index)[start:], b[:n])
+		k := &c.chunks[index]
+		copy(k.writable(start+n, index)[start:], b[:n])
+		k.saved = min(k.saved, int32(start))
 		b, offset = b[n:], offset+int64(n)
 	}
 }
@@ -57,7 +61,7 @@ func (k *chunk) writable(size, index int) []byte {
 		spare := (index*chunkSize + len(k.bytes)) / 4
 		grown := make([]byte, size, min(max(size, len(k.bytes)+spare), chunkSize))
 		copy(grown, k.bytes)
-		*k = chunk{bytes: grown}
+		k.bytes, k.shared = grown, false
 	}
 	k.bytes = k.bytes[:size]
 	return k.bytes
@@ -70,10 +74,10 @@ func (c *content) truncate(size int64) {
 		if count > 0 && count == len(c.chunks) {
 			last := &c.chunks[count-1]
 			keep := min(len(last.bytes), int(size-int64(count-1)*chunkSize))
-			*last = chunk{bytes: append([]byte(nil), last.bytes[:keep]...)}
+			*last = chunk{bytes: append([]byte(nil), last.bytes[:keep]...), saved: min(last.saved, int32(keep))}
 		}
 	}
-	c.size = size
+	c.size, c.kept = size, min(c.kept, size)
 }
 
 func (c *content) blocks() (blocks int64) {
@@ -88,7 +92,7 @@ func (c *content) share() content {
 	for i := range c.chunks {
 		c.chunks[i].shared = true
 	}
-	return content{c.size, slices.Clone(c.chunks)}
+	return content{size: c.size, chunks: slices.Clone(c.chunks)}
 }
 
 // Write appends b.

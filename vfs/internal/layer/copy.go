@@ -38,7 +38,7 @@ func (c *cloner) clone(n *inode) *inode {
 		return done
 	}
 	clone := new(*n)
-	clone.opens, clone.content, clone.entries = 0, n.content.share(), maps.Clone(n.entries)
+	clone.opens, clone.key, clone.content, clone.entries = 0, 0, n.content.share(), maps.Clone(n.entries)
 	if n.links > 1 {
 		c.linked[n] = clone
 	}
@@ -80,15 +80,7 @@ func (l *Layer) Save(w *snapshot.Writer) {
 func saveInode(w *snapshot.Writer, n *inode, saved map[*inode]uint64) {
 	saved[n] = firstLink + uint64(len(saved))
 	w.Record(func(e *wire.Encoder) {
-		e.Uint(uint64(n.mode))
-		for _, number := range [...]int64{n.atime, n.mtime, n.ctime, n.content.size, int64(n.subdirs)} {
-			e.Int(number)
-		}
-		for _, flag := range [...]bool{n.borrowed, n.ownMode, n.ownTimes} {
-			e.Bool(flag)
-		}
-		e.String(n.origin)
-		e.String(n.target)
+		n.encodeAttributes(e)
 		e.Uint(uint64(len(n.content.chunks)))
 		e.Uint(uint64(len(n.entries)))
 	})
@@ -106,6 +98,26 @@ func saveInode(w *snapshot.Writer, n *inode, saved map[*inode]uint64) {
 			saveInode(w, child, saved)
 		}
 	}
+}
+
+// encodeAttributes writes all of n but its identity, bytes and entries.
+func (n *inode) encodeAttributes(e *wire.Encoder) {
+	e.Uint(uint64(n.mode))
+	for _, number := range [...]int64{n.atime, n.mtime, n.ctime, n.content.size, int64(n.subdirs)} {
+		e.Int(number)
+	}
+	for _, flag := range [...]bool{n.borrowed, n.ownMode, n.ownTimes} {
+		e.Bool(flag)
+	}
+	e.String(n.origin)
+	e.String(n.target)
+}
+
+func (n *inode) decodeAttributes(d *wire.Decoder) {
+	n.mode = abi.Mode(d.Uint()) & (abi.ModeType | abi.ModePerm)
+	n.atime, n.mtime, n.ctime, n.content.size, n.subdirs = d.Int(), d.Int(), d.Int(), d.Int(), int32(d.Int())
+	n.borrowed, n.ownMode, n.ownTimes = d.Bool(), d.Bool(), d.Bool()
+	n.origin, n.target = d.String(), d.String()
 }
 
 // Load fills an empty layer, not yet in use, with what Save wrote. Files get new inode numbers.
@@ -132,8 +144,7 @@ type loader struct {
 func (ld *loader) record(d *wire.Decoder) {
 	name, sum := d.String(), d.Bytes()
 	_, repeated := ld.ledger[name]
-	invalid := func(element string) bool { return !volume.ValidElement(element) }
-	if repeated || ld.lower == nil || len(sum) != len(version{}) || slices.ContainsFunc(strings.Split(name, "/"), invalid) {
+	if repeated || ld.lower == nil || !validRecord(name, sum) {
 		d.Fail()
 		return
 	}
@@ -141,15 +152,17 @@ func (ld *loader) record(d *wire.Decoder) {
 	ld.enter(name, record{version: version(sum)})
 }
 
+func validRecord(name string, sum []byte) bool {
+	invalid := func(element string) bool { return !volume.ValidElement(element) }
+	return len(sum) == len(version{}) && !slices.ContainsFunc(strings.Split(name, "/"), invalid)
+}
+
 func (ld *loader) inode(root bool) *inode {
 	n := ld.newInode(ld.dev, 0)
 	ld.inodes = append(ld.inodes, n)
 	var chunks, entries uint64
 	ld.r.Record(func(d *wire.Decoder) {
-		n.mode = abi.Mode(d.Uint()) & (abi.ModeType | abi.ModePerm)
-		n.atime, n.mtime, n.ctime, n.content.size, n.subdirs = d.Int(), d.Int(), d.Int(), d.Int(), int32(d.Int())
-		n.borrowed, n.ownMode, n.ownTimes = d.Bool(), d.Bool(), d.Bool()
-		n.origin, n.target = d.String(), d.String()
+		n.decodeAttributes(d)
 		chunks, entries = d.Uint(), d.Uint()
 		if !ld.possible(n, root) || entries > 0 && !n.mode.IsDir() {
 			d.Fail()

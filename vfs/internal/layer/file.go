@@ -98,6 +98,7 @@ func (s *state) truncate(n *inode, size int64) error {
 	if err := s.quota.charge(cost{bytes: size - n.content.size}); err != nil {
 		return err
 	}
+	s.journal.note(n)
 	n.content.truncate(size)
 	n.modified()
 	return nil
@@ -144,6 +145,7 @@ func (s *state) write(n *inode, b []byte, offset int64) error {
 	if err := s.quota.charge(cost{bytes: max(offset+int64(len(b))-n.content.size, 0)}); err != nil {
 		return err
 	}
+	s.journal.note(n)
 	n.content.writeAt(b, offset)
 	n.modified()
 	return nil

@@ -16,6 +16,7 @@ type inode struct {
 	mode                abi.Mode
 	atime, mtime, ctime int64
 	links, opens        int32
+	key                 uint64 // its name in the journal, or zero
 
 	// A borrowed inode stands for the lower volume's file at origin, as that file is now: its bytes
 	// or its entries, and its mode and times until they are set here. So a rename or a chmod

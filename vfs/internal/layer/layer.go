@@ -29,6 +29,8 @@ type state struct {
 	ledger  map[string]record // by name in the lower volume
 	claimed map[fileID]bool   // the identities in the ledger
 
+	journal *journal // nil unless changes are being saved
+
 	readersMu sync.Mutex
 	readers   map[*file]bool // open on a lower file that has no inode here
 }
@@ -315,6 +317,7 @@ func (l *Layer) Discard() {
 }
 
 func (s *state) discard() {
+	s.journal.noteDiscard()
 	s.empty(s.root)
 	for name := range s.ledger {
 		s.quota.refund(recordCost(name))

@@ -34,6 +34,18 @@ func Meter(v volume.Volume, quota *Quota) volume.Volume {
 	return &meter{Volume: v, quota: quota, bills: make(map[uint64]*bill)}
 }
 
+// Metered returns the bytes and entries that v has charged, if Meter made it.
+func Metered(v volume.Volume) (bytes, entries int64) {
+	if m, ok := v.(*meter); ok {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		for _, b := range m.bills {
+			bytes, entries = bytes+b.paid.bytes, entries+b.paid.entries
+		}
+	}
+	return bytes, entries
+}
+
 func (m *meter) billFor(name string, st *abi.Stat) *bill {
 	b := m.bills[st.Ino]
 	if b == nil {

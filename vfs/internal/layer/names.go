@@ -43,6 +43,8 @@ func (at slot) price() cost {
 // attach puts n in a slot that has been paid for, in place of whatever is there.
 func (s *state) attach(at slot, n *inode) {
 	old := at.dir.entries[at.name]
+	s.journal.noteEntry(at)
+	s.journal.note(n)
 	at.dir.put(at.name, n)
 	at.dir.modified()
 	n.links++
@@ -75,10 +77,13 @@ func (s *state) saving(at slot) cost {
 // detach empties a slot. The caller accounts for the saving.
 func (s *state) detach(at slot) {
 	n := at.dir.entries[at.name]
+	s.journal.noteEntry(at)
+	s.journal.note(n)
 	if s.hides(at) {
 		at.dir.put(at.name, nil)
 	} else {
 		at.dir.forget(at.name)
+		s.journal.noteForgotten(at)
 	}
 	at.dir.modified()
 	n.ctime = at.dir.mtime
@@ -231,6 +236,7 @@ func (l *Layer) Chmod(name string, perm abi.Mode) error {
 		return err
 	}
 	l.rely(n)
+	l.journal.note(n)
 	n.mode, n.ownMode, n.ctime = n.mode.Type()|perm, true, now()
 	return nil
 }
@@ -247,6 +253,7 @@ func (l *Layer) Chtimes(name string, atime, mtime int64) error {
 	if err != nil {
 		return err
 	}
+	l.journal.note(n)
 	n.atime, n.mtime, n.ctime, n.ownTimes = st.Atime, st.Mtime, now(), true
 	if atime != abi.KeepTime {
 		n.atime = atime

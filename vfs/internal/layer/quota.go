@@ -77,6 +77,13 @@ func (q *Quota) refund(c cost) {
 	}
 }
 
+// Used returns what has been charged.
+func (q *Quota) Used() (bytes, entries int64) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.used.bytes, q.used.entries
+}
+
 func (q *Quota) stat() abi.FSStat {
 	q.mu.Lock()
 	defer q.mu.Unlock()

@@ -191,11 +191,7 @@ func (t *Tree) load(in io.Reader, maxState int64) ([]byte, error) {
 	for t.loadLayer(r) {
 	}
 	t.makeAncestors()
-	err := r.Close()
-	if err == abi.ENOSPC {
-		err = fmt.Errorf("the snapshot's files exceed the limit on files in memory: raise it in the policy: %w", volume.HostError(err))
-	}
-	return state, err
+	return state, explainQuota(r.Close())
 }
 
 // loadLayer reports whether more may follow.
@@ -207,15 +203,28 @@ func (t *Tree) loadLayer(r *snapshot.Reader) bool {
 		return false
 	}
 	switch p := t.deepest(at[1:]); {
-	case "/"+p.name == at && p.layer != nil && p.layer.IsOverlay() == overlay:
-		if !p.layer.Pristine() {
-			r.Fail(snapshot.ErrDamaged)
-		}
-		p.layer.Load(r)
-	case overlay:
-		r.Fail(fmt.Errorf("the snapshot has changes to a mount at %q: restore it with a writable mount there, under the overlay profile", at))
+	case "/"+p.name != at || p.layer == nil || p.layer.IsOverlay() != overlay:
+		r.Fail(misplaced(at, overlay))
+	case !p.layer.Pristine():
+		r.Fail(snapshot.ErrDamaged)
 	default:
-		r.Fail(fmt.Errorf("the snapshot has files in %q: restore it without a mount there", at))
+		p.layer.Load(r)
 	}
 	return true
+}
+
+// misplaced is the error for a saved layer that the tree has no place for.
+func misplaced(at string, overlay bool) error {
+	if overlay {
+		return fmt.Errorf("the snapshot has changes to a mount at %q: restore it with a writable mount there, under the overlay profile", at)
+	}
+	return fmt.Errorf("the snapshot has files in %q: restore it without a mount there", at)
+}
+
+// explainQuota words the error of a load that ran out of quota.
+func explainQuota(err error) error {
+	if err == abi.ENOSPC {
+		return fmt.Errorf("the snapshot's files exceed the limit on files in memory: raise it in the policy: %w", volume.HostError(err))
+	}
+	return err
 }
