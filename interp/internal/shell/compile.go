@@ -42,23 +42,16 @@ func (l located) task() task { return task{text: l.source.Standalone(l.stmt), li
 
 // compile returns a body that runs stmts.
 func compile(source *script.Source, stmts []*syntax.Stmt, at place) *body {
-	for len(stmts) == 1 && isRunnerConstruct(stmts[0]) {
-		block, ok := stmts[0].Cmd.(*syntax.Block)
-		if !ok {
-			break
-		}
-		stmts = block.Stmts // each level costs the Runner some kilobytes of stack
-	}
 	c := compiler{source, new(body)}
 	switch {
 	case len(stmts) == 0:
 		c.body.ops = []op{{act: succeed}}
-	case len(stmts) > 1:
-		c.body.tree = &syntax.Block{Stmts: c.list(stmts, at)}
-	case isRunnerConstruct(stmts[0]):
-		c.body.tree = c.stmt(stmts[0], at).Cmd
+	case len(stmts) == 1 && !isRunnerConstruct(stmts[0]):
+		c.body.ops = []op{{act: c.action(stmts[0], at.last), tested: at.tested}}
 	default:
-		c.body.ops = []op{{c.action(stmts[0], at.last), at.tested}}
+		if whole := c.block(stmts, at); !isOp(whole) {
+			c.body.tree = whole.Cmd
+		}
 	}
 	return c.body
 }
@@ -79,12 +72,31 @@ func isRunnerConstruct(stmt *syntax.Stmt) bool {
 	return false
 }
 
-func (c *compiler) list(stmts []*syntax.Stmt, at place) []*syntax.Stmt {
-	rewritten := make([]*syntax.Stmt, len(stmts))
+func isOp(rewritten *syntax.Stmt) bool {
+	_, is := rewritten.Cmd.(*syntax.CallExpr)
+	return is
+}
+
+// list rewrites stmts, and appends them to those that are rewritten already.
+func (c *compiler) list(rewritten, stmts []*syntax.Stmt, at place) []*syntax.Stmt {
 	for i, stmt := range stmts {
-		rewritten[i] = c.stmt(stmt, place{at.tested, at.last && i == len(stmts)-1})
+		first := len(c.body.ops)
+		next := c.stmt(stmt, place{at.tested, at.last && i == len(stmts)-1})
+		if len(rewritten) > 0 && isOp(rewritten[len(rewritten)-1]) && isOp(next) {
+			c.body.ops[first].follows = afterAny
+		} else {
+			rewritten = append(rewritten, next)
+		}
 	}
 	return rewritten
+}
+
+func (c *compiler) block(stmts []*syntax.Stmt, at place) *syntax.Stmt {
+	rewritten := c.list(nil, stmts, at)
+	if len(rewritten) == 1 {
+		return rewritten[0] // each level costs the Runner some kilobytes of stack
+	}
+	return &syntax.Stmt{Cmd: &syntax.Block{Stmts: rewritten}}
 }
 
 func (c *compiler) stmt(stmt *syntax.Stmt, at place) *syntax.Stmt {
@@ -93,11 +105,24 @@ func (c *compiler) stmt(stmt *syntax.Stmt, at place) *syntax.Stmt {
 	}
 	switch cmd := stmt.Cmd.(type) {
 	case *syntax.BinaryCmd:
-		return &syntax.Stmt{Cmd: &syntax.BinaryCmd{Op: cmd.Op, X: c.stmt(cmd.X, place{tested: true}), Y: c.stmt(cmd.Y, at)}}
+		return c.andOr(cmd, at)
 	case *syntax.IfClause:
 		return &syntax.Stmt{Cmd: c.ifClause(cmd, at)}
 	}
-	return &syntax.Stmt{Cmd: &syntax.Block{Stmts: c.list(stmt.Cmd.(*syntax.Block).Stmts, at)}}
+	return c.block(stmt.Cmd.(*syntax.Block).Stmts, at)
+}
+
+func (c *compiler) andOr(cmd *syntax.BinaryCmd, at place) *syntax.Stmt {
+	x := c.stmt(cmd.X, place{tested: true})
+	first := len(c.body.ops)
+	y := c.stmt(cmd.Y, at)
+	if !isOp(x) || !isOp(y) || len(c.body.ops) > first+1 {
+		return &syntax.Stmt{Cmd: &syntax.BinaryCmd{Op: cmd.Op, X: x, Y: y}}
+	}
+	if c.body.ops[first].follows = afterSuccess; cmd.Op == syntax.OrStmt {
+		c.body.ops[first].follows = afterFailure
+	}
+	return x
 }
 
 // ifClause gives every if an else, in which an op sets the status to 0.
@@ -106,11 +131,11 @@ func (c *compiler) ifClause(clause *syntax.IfClause, at place) *syntax.IfClause 
 		return &syntax.IfClause{Then: []*syntax.Stmt{c.op(succeed, at)}}
 	}
 	if len(clause.Cond) == 0 {
-		return &syntax.IfClause{Then: c.list(clause.Then, at)}
+		return &syntax.IfClause{Then: c.list(nil, clause.Then, at)}
 	}
 	return &syntax.IfClause{
-		Cond: c.list(clause.Cond, place{tested: true}),
-		Then: c.list(clause.Then, at),
+		Cond: c.list(nil, clause.Cond, place{tested: true}),
+		Then: c.list(nil, clause.Then, at),
 		Else: c.ifClause(clause.Else, at),
 	}
 }
@@ -131,7 +156,7 @@ func (c *compiler) op(act action, at place) *syntax.Stmt {
 	n.name.Value = strconv.Itoa(len(c.body.ops))
 	n.parts[0], n.args[0] = &n.name, &n.word
 	n.word.Parts, n.call.Args, n.stmt.Cmd = n.parts[:], n.args[:], &n.call
-	c.body.ops = append(c.body.ops, op{act, at.tested})
+	c.body.ops = append(c.body.ops, op{act: act, tested: at.tested})
 	return &n.stmt
 }
 

@@ -25,7 +25,7 @@ type turns struct {
 func compileLoop(source *script.Source, stmts []*syntax.Stmt) loop {
 	c := compiler{source, new(body)}
 	turn := c.op(takeTurn, place{})
-	c.body.tree = &syntax.WhileClause{Cond: c.always(), Do: append([]*syntax.Stmt{turn}, c.list(stmts, place{})...)}
+	c.body.tree = &syntax.WhileClause{Cond: c.always(), Do: c.list([]*syntax.Stmt{turn}, stmts, place{})}
 	return loop{c.body}
 }
 

@@ -19,11 +19,24 @@ type op struct {
 	act action
 	// tested says that the op is, or is part of, a condition.
 	tested bool
+	// follows says whether the op is performed along with the one before it.
+	follows joint
 }
+
+// joint is how an op is joined to the one before it. A command costs the Runner more than most
+// builtins do, so ops with only ;, && or || between them are one command there.
+type joint uint8
+
+const (
+	unjoined joint = iota
+	afterAny
+	afterSuccess
+	afterFailure
+)
 
 // body is a rewritten list of statements.
 type body struct {
-	tree syntax.Command // nil if the body is a single op, which needs no Runner
+	tree syntax.Command // nil if the ops are all joined, and need no Runner
 	ops  []op
 }
 
@@ -45,7 +58,7 @@ const (
 // run runs a body.
 func (sh *shell) run(b *body) {
 	if b.tree == nil {
-		sh.perform(&b.ops[0])
+		sh.performJoined(b.ops)
 		return
 	}
 	if sh.depth == maxDepth {
@@ -87,13 +100,23 @@ var errStop = interp.Exit(0)
 // exec is the exec handler. The Runner needs only to know whether to go on, and which way.
 func (r *runner) exec(_ context.Context, args []string) error {
 	index, _ := strconv.Atoi(args[0])
-	switch r.sh.perform(&r.body.ops[index]); {
+	switch r.sh.performJoined(r.body.ops[index:]); {
 	case r.sh.flow != running:
 		return errStop
 	case r.sh.status != 0:
 		return interp.ExitStatus(1)
 	}
 	return nil
+}
+
+// performJoined performs the first op, and those that are joined to it.
+func (sh *shell) performJoined(ops []op) {
+	sh.perform(&ops[0])
+	for i := 1; i < len(ops) && ops[i].follows != unjoined && sh.flow == running; i++ {
+		if o := &ops[i]; o.follows == afterAny || (o.follows == afterSuccess) == (sh.status == 0) {
+			sh.perform(o)
+		}
+	}
 }
 
 func (sh *shell) perform(o *op) {
