@@ -99,7 +99,7 @@ func (ps *parser) cluster(letters string) error {
 			return unknownOption("invalid option -- '" + name + "'")
 		case takes == noValue:
 			letters = letters[1:]
-		case takes == optionalValue || len(letters) > 1:
+		case takes == optionalValue || len(letters) > 1 || f.wayRound != "":
 			value, letters = letters[1:], ""
 		case len(ps.rest) > 0:
 			value, letters = ps.take(), ""
@@ -121,6 +121,7 @@ func (ps *parser) long(arg string) error {
 		return err
 	}
 	switch {
+	case option.flag.wayRound != "": // unsupported, with or without a value
 	case attached && option.takes == noValue:
 		return Usagef("option '--%s' doesn't allow an argument", option.name)
 	case !attached && option.takes == requiredValue:

@@ -23,6 +23,7 @@ func TestParse(t *testing.T) {
 		"--odd=1":              "unrecognized option '--odd=1'",
 		"--quiet,":             "unrecognized option '--quiet,'",
 		"-x":                   "option -x is not supported in nacre; use -q",
+		"--xx":                 "option --xx is not supported in nacre; use -q",
 	} {
 		got := ""
 		d := new(scratch).newDecl()
@@ -32,7 +33,7 @@ func TestParse(t *testing.T) {
 		} {
 			d.Flag(f[1], "").Func(func(value string) error { got += f[0] + "=" + value + " "; return nil })
 		}
-		d.Flag("-x", "").Unsupported("use -q")
+		d.Flag("-x N, --xx", "").Unsupported("use -q")
 		p := new(Proc)
 		if err := p.parse(d, strings.Fields(args)); err != nil {
 			got = err.Error()
