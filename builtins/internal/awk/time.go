@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/nacre-sh/nacre/internal/guest/timefmt"
-	"github.com/nacre-sh/nacre/internal/guest/timefmt/zones"
 )
 
 func now() float64 { return float64(time.Now().Unix()) }
@@ -24,8 +23,8 @@ func (b builtinCall) zone(i int) func() *time.Location {
 		}
 		if tz := m.getenv("TZ"); tz != name {
 			var err error
-			if zone, err = zones.Zone(tz); err != nil {
-				m.unsupported("the time zone "+tz, timefmt.ZoneWayRound)
+			if zone, err = timefmt.Zone(tz); err != nil {
+				m.fatal(err.Error())
 			}
 			name = tz
 		}

@@ -31,7 +31,7 @@ func (f *filter) compile(p *command.Proc, source string, in query.Inputs) (*quer
 		Zone: func() *time.Location {
 			zone, err := timefmt.Zone(p.Getenv("TZ"))
 			if err != nil {
-				p.Abort(p.Conclude(command.Unsupported("a named time zone", timefmt.ZoneWayRound)))
+				p.Abort(p.Conclude(err))
 			}
 			return zone
 		},

@@ -13,15 +13,9 @@ import (
 // ErrInvalid is the error for text that is not a date. Any other error is about a time zone.
 var ErrInvalid = errors.New("invalid date")
 
-// ZoneFinder returns the zone for a value of TZ.
-type ZoneFinder func(tz string) (*time.Location, error)
-
 // Parse returns the time that text describes. What it leaves unsaid, the zone included, is taken
 // from now, and the result is in now's zone.
-func Parse(text string, now time.Time) (time.Time, error) { return ParseWith(text, now, timefmt.Zone) }
-
-// ParseWith is Parse with a choice of the zones that a leading TZ="…" may name.
-func ParseWith(text string, now time.Time, findZone ZoneFinder) (time.Time, error) {
+func Parse(text string, now time.Time) (time.Time, error) {
 	home := now.Location()
 	if rest, ok := strings.CutPrefix(strings.TrimLeft(text, spaces), `TZ="`); ok {
 		var tz string
@@ -29,7 +23,7 @@ func ParseWith(text string, now time.Time, findZone ZoneFinder) (time.Time, erro
 		if !ok {
 			return time.Time{}, ErrInvalid
 		}
-		zone, err := findZone(tz)
+		zone, err := timefmt.Zone(tz)
 		if err != nil {
 			return time.Time{}, err
 		}

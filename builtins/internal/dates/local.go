@@ -8,12 +8,11 @@ import (
 	"github.com/nacre-sh/nacre/internal/guest/timefmt"
 )
 
-// Now returns the time in the process's zone. It is for the commands that do without the database
-// of zones, and fails as unsupported if TZ needs it.
+// Now returns the time in the process's zone.
 func Now(p *command.Proc) (time.Time, error) {
 	zone, err := timefmt.Zone(p.Getenv("TZ"))
 	if err != nil {
-		return time.Time{}, command.Unsupported("TZ="+p.Getenv("TZ")+" with "+p.Name, timefmt.ZoneWayRound)
+		return time.Time{}, err
 	}
 	return time.Now().In(zone), nil
 }

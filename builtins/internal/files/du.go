@@ -13,7 +13,6 @@ import (
 	"github.com/nacre-sh/nacre/internal/guest/command"
 	"github.com/nacre-sh/nacre/internal/guest/glob"
 	"github.com/nacre-sh/nacre/internal/guest/timefmt"
-	"github.com/nacre-sh/nacre/internal/guest/timefmt/zones"
 )
 
 // du adds up the space that trees take.
@@ -137,7 +136,7 @@ func (c *du) settle(p *command.Proc) (err error) {
 		}
 	}
 	if c.timeOf != nil {
-		if c.zone, err = zones.Zone(p.Getenv("TZ")); err != nil {
+		if c.zone, err = timefmt.Zone(p.Getenv("TZ")); err != nil {
 			return err
 		}
 	}

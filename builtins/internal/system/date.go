@@ -11,7 +11,6 @@ import (
 	"github.com/nacre-sh/nacre/internal/abi"
 	"github.com/nacre-sh/nacre/internal/guest/command"
 	"github.com/nacre-sh/nacre/internal/guest/timefmt"
-	"github.com/nacre-sh/nacre/internal/guest/timefmt/zones"
 )
 
 // dateSource is where date finds the time to print.
@@ -98,7 +97,7 @@ func (c *date) Run(p *command.Proc) (err error) {
 	}
 	zone := time.UTC
 	if !c.utc {
-		if zone, err = zones.Zone(p.Getenv("TZ")); err != nil {
+		if zone, err = timefmt.Zone(p.Getenv("TZ")); err != nil {
 			return err
 		}
 	}
@@ -133,7 +132,7 @@ func (c *date) Run(p *command.Proc) (err error) {
 }
 
 func (c *date) printParsed(p *command.Proc, text string, now time.Time) {
-	switch t, err := dates.ParseWith(text, now, zones.Zone); err {
+	switch t, err := dates.Parse(text, now); err {
 	case nil:
 		c.print(p, t)
 	case dates.ErrInvalid:

@@ -28,6 +28,7 @@ const (
 	opCRC32
 	opCRCPOSIX
 	opInflate
+	opZone
 )
 
 // Invalid is the result of an operation whose arguments break its contract.

@@ -43,6 +43,8 @@ func Serve(caller Caller, op Op, x int64, a, b, c []byte) int64 {
 		return crcIEEE(caller, uint32(x), a)
 	case opCRCPOSIX:
 		return crcPOSIX(caller, uint32(x), a)
+	case opZone:
+		return zone(a, b)
 	case opInflate:
 		return inflate(caller, a, b)
 	}

@@ -13,6 +13,7 @@ func TestZone(t *testing.T) {
 	for tz, want := range map[string]string{
 		"":                             "12:00 UTC +0000",
 		":Etc/GMT":                     "12:00 GMT +0000",
+		"Asia/Tokyo":                   "21:00 JST +0900",
 		"JST-9":                        "21:00 JST +0900",
 		"<+0530>-5:30":                 "17:30 +0530 +0530",
 		"EST5EDT":                      "08:00 EDT -0400",
@@ -26,9 +27,9 @@ func TestZone(t *testing.T) {
 			t.Errorf("in %q it is %s, want %s", tz, got, want)
 		}
 	}
-	for _, tz := range []string{"Asia/Tokyo", "EST", "X1", "EST25", "EST5EDT,M13.1.0,M1.1.0", "EST5EDT,1"} {
-		if _, err := Zone(tz); err != ErrNamedZone {
-			t.Errorf("Zone(%q): %v", tz, err)
+	for _, tz := range []string{"Asia/Tokio", "XST", "X1", "EST25", "EST5EDT,M13.1.0,M1.1.0", "EST5EDT,1"} {
+		if _, err := Zone(tz); err == nil {
+			t.Errorf("Zone(%q) did not fail", tz)
 		}
 	}
 }

@@ -5,16 +5,12 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/nacre-sh/nacre/internal/guest/bulk"
 )
 
-// ErrNamedZone is the error of [Zone] for a value that only a database of zones could explain.
-var ErrNamedZone = errors.New("not UTC or a POSIX time zone")
-
-// ZoneWayRound tells the user what to do about [ErrNamedZone].
-const ZoneWayRound = "spell out its rule, as in TZ=JST-9 or TZ=CET-1CEST,M3.5.0,M10.5.0/3"
-
-// Zone returns the zone for a value of TZ: UTC if it is empty, one of UTC's names, or a POSIX
-// rule such as EST5EDT,M3.2.0,M11.1.0. Package zones also knows names such as Asia/Tokyo.
+// Zone returns the zone for a value of TZ: UTC if it is empty, a name such as Asia/Tokyo, or a POSIX
+// rule such as EST5EDT,M3.2.0,M11.1.0. Where glibc would take an unknown name for UTC, it fails.
 func Zone(tz string) (*time.Location, error) {
 	tz = strings.TrimPrefix(tz, ":")
 	switch strings.TrimPrefix(tz, "Etc/") {
@@ -23,8 +19,11 @@ func Zone(tz string) (*time.Location, error) {
 	case "GMT", "GMT0", "Greenwich":
 		return time.FixedZone("GMT", 0), nil
 	}
+	if data := bulk.ZoneFile(strings.TrimPrefix(tz, "/usr/share/zoneinfo/")); data != nil {
+		return time.LoadLocationFromTZData(tz, data)
+	}
 	if r := (rule{rest: tz}); !r.isValid() {
-		return nil, ErrNamedZone
+		return nil, errors.New("unknown time zone " + strconv.Quote(tz) + "; use a name such as Asia/Tokyo, or a rule such as JST-9")
 	}
 	// Package time takes a rule only as the footer of a zone file, so this is one with no history:
 	// twice a header, one type of time and its empty name.

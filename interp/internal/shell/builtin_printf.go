@@ -54,7 +54,7 @@ func (sh *shell) formatTime(layout string, seconds int64) string {
 	name, _ := sh.x.Value("TZ")
 	zone, err := timefmt.Zone(name)
 	if err != nil {
-		sh.unsupported("printf %(…)T with TZ="+name, "use date, or "+timefmt.ZoneWayRound)
+		sh.Warn("printf: " + err.Error())
 		sh.abandon()
 		return ""
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/nacre-sh/nacre/builtins/internal/order"
 	"github.com/nacre-sh/nacre/internal/abi"
 	"github.com/nacre-sh/nacre/internal/guest/command"
-	"github.com/nacre-sh/nacre/internal/guest/timefmt/zones"
+	"github.com/nacre-sh/nacre/internal/guest/timefmt"
 )
 
 // New returns the command.
@@ -51,7 +51,7 @@ const openFailure = "error opening dir"
 func (c *tree) Run(p *command.Proc) (err error) {
 	c.p, c.out, c.entered = p, p.Out, map[[2]uint64]bool{}
 	if c.date {
-		zone, err := zones.Zone(p.Getenv("TZ"))
+		zone, err := timefmt.Zone(p.Getenv("TZ"))
 		if err != nil {
 			return err
 		}

@@ -57,7 +57,7 @@ func DateFormat(text string) gitdate.Format {
 func (g *Git) Now() time.Time {
 	now, err := dates.Now(g.Proc)
 	if err != nil {
-		panic(&repo.Fatal{Message: err.Error(), Unsupported: true})
+		repo.Dief("%v", err)
 	}
 	return now
 }

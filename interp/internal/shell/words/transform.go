@@ -132,7 +132,7 @@ func (x *Expander) now(layout string) string {
 	name, _ := x.Value("TZ")
 	zone, err := timefmt.Zone(name)
 	if err != nil {
-		x.fail("the time in a prompt with TZ=" + name + " is not supported in nacre; use " + timefmt.ZoneWayRound)
+		x.fail(err.Error())
 		return ""
 	}
 	return escapeAny(timefmt.Format(layout, time.Now().In(zone)), "$`\\")
