@@ -86,13 +86,15 @@ func (c *apply) Run(g *cli.Git) error {
 	if c.index {
 		return g.Refuse("git apply to the index")
 	}
-	if !slices.Contains([]string{"", "nowarn", "warn", "error", "error-all"}, c.whitespace) {
-		return command.Unsupported("--whitespace="+c.whitespace, "use nowarn, and fix the lines with sed")
-	}
 	c.g, c.results = g, map[string]result{}
 	if c.r, _ = g.OptionalRepo(); c.r.WorkTree == "" {
 		c.r.WorkTree = g.Getwd()
 	}
+	c.whitespace = cmp.Or(c.whitespace, c.r.Config.String("apply.whitespace"))
+	if !slices.Contains([]string{"", "nowarn", "warn", "error", "error-all"}, c.whitespace) {
+		return command.Unsupported("--whitespace="+c.whitespace+", or that value of apply.whitespace,", "use --whitespace=nowarn, and fix the lines with sed")
+	}
+	c.loose = c.loose || c.r.Config.String("apply.ignorewhitespace") == "change"
 	if len(g.Args) == 0 {
 		g.Args = []string{"-"}
 	}

@@ -67,8 +67,9 @@ func (c *blame) Run(g *cli.Git) error {
 	}
 	r := g.Repo()
 	if r.Config.String("blame.ignorerevsfile") != "" {
-		repo.DieUnsupported("blame.ignoreRevsFile", "turn it off with git -c blame.ignoreRevsFile= blame")
+		repo.DieOfSetting("blame.ignoreRevsFile", "")
 	}
+	c.diff.NoIndentHeuristic = !r.Config.Bool("diff.indentheuristic", true)
 	c.repo, c.versions = r, map[versionKey]*version{}
 	revisions, name := operands(g)
 	final := c.start(g, revisions, r.FromCwd(name))

@@ -54,6 +54,9 @@ func (l *layout) print(g *cli.Git, t *tracer, runs []run) {
 	l.root = l.root || config.Bool("blame.showroot", false)
 	l.email = l.email || config.Bool("blame.showemail", false)
 	l.blankBoundary = l.blankBoundary || config.Bool("blame.blankboundary", false)
+	for _, r := range runs {
+		pretty.NeedUTF8Output(config, r.in.commit)
+	}
 	if l.porcelain {
 		l.printPorcelain(t, runs)
 	} else {

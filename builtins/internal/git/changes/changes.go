@@ -69,6 +69,8 @@ type Differ struct {
 	Shallow, WithTrees bool
 	// UntrackedSubmodules counts untracked files in a submodule as a change, as status does.
 	UntrackedSubmodules bool
+	// AllSubmodules lists a submodule even if it is to be disregarded, as status does a staged one.
+	AllSubmodules bool
 	// BySize takes a file of another size as changed without reading it, as status does.
 	BySize bool
 	// Found says that Write has met a change, and Faulty that --check has met a fault.
@@ -102,7 +104,7 @@ func (d *Differ) Add(list []Change, before, after Side) []Change {
 		c.Old, c.New = after, before
 	}
 	switch {
-	case d.ignoreSubmodules == "all" && (before.Mode == repo.ModeSubmodule || after.Mode == repo.ModeSubmodule):
+	case (before.Mode == repo.ModeSubmodule || after.Mode == repo.ModeSubmodule) && !d.AllSubmodules && d.submoduleIgnore(c.New.Path) == "all":
 		return list
 	case before.Mode == after.Mode && (before.Mode == 0 || !after.resized && !after.Modified && !after.Untracked && d.id(&c.Old) == d.id(&c.New)):
 		if c.Status = unchanged; d.Detect != CopiesHarder || before.Mode == 0 {
@@ -160,8 +162,8 @@ func (d *Differ) id(s *Side) repo.ID {
 	return s.hash
 }
 
-// Refine finds renames and copies, then applies -S, -G and --diff-filter.
-func (d *Differ) Refine(list []Change) []Change { return d.Filter(d.FindRenames(list)) }
+// Refine finds renames and copies, then applies -S, -G, --diff-filter and diff.orderFile.
+func (d *Differ) Refine(list []Change) []Change { return d.order(d.Filter(d.FindRenames(list))) }
 
 // Filter applies -S, -G and --diff-filter.
 func (d *Differ) Filter(list []Change) []Change {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/nacre-sh/nacre/builtins/internal/git/repo"
@@ -13,11 +14,12 @@ import (
 // SpaceRules say which uses of white space are faults.
 type SpaceRules struct {
 	atEnd, atEOF, beforeTab, spaceIndent, tabIndent, allowCR bool
+	tabWidth                                                 int
 }
 
 // SpaceRulesOf reads the whitespace attribute of a path, or else core.whitespace.
 func SpaceRulesOf(r *repo.Repo, path string) SpaceRules {
-	rules := SpaceRules{atEnd: true, atEOF: true, beforeTab: true}
+	rules := SpaceRules{atEnd: true, atEOF: true, beforeTab: true, tabWidth: 8}
 	attr := r.Attrs(path).Get("whitespace")
 	if attr == repo.AttrUnset {
 		return SpaceRules{}
@@ -39,6 +41,10 @@ func SpaceRulesOf(r *repo.Repo, path string) SpaceRules {
 			rules.tabIndent = !off
 		case "cr-at-eol":
 			rules.allowCR = !off
+		default:
+			if n, _ := strconv.Atoi(strings.TrimPrefix(word, "tabwidth=")); 0 < n && n < 64 {
+				rules.tabWidth = n
+			}
 		}
 	}
 	return rules
@@ -57,7 +63,7 @@ func (rules SpaceRules) Faults(line []byte) string {
 	if rules.beforeTab && strings.Contains(indent, " \t") {
 		faults = append(faults, "space before tab in indent")
 	}
-	if rules.spaceIndent && strings.HasSuffix(indent, "        ") {
+	if rules.spaceIndent && len(indent)-len(strings.TrimRight(indent, " ")) >= rules.tabWidth {
 		faults = append(faults, "indent with spaces")
 	}
 	if rules.tabIndent && strings.Contains(indent, "\t") {
@@ -75,11 +81,15 @@ func (d *Differ) appendFaults(b []byte, c Change) []byte {
 		return b
 	}
 	start, name, rules := len(b), d.name(&c.New), SpaceRulesOf(d.r, c.New.Path)
+	markerSize, _ := strconv.Atoi(string(d.r.Attrs(c.New.Path).Get("conflict-marker-size")))
+	if markerSize <= 0 {
+		markerSize = 7
+	}
 	script := diff.Compare(d.content(&c.Old), after, diff.Options{Algorithm: diff.Git, Context: 1, NoIndentHeuristic: true})
 	for _, edit := range script.Edits {
 		for i := edit.New.Start; i < edit.New.End; i++ {
 			line := script.New.Line(i)
-			if isConflictMarker(line) {
+			if isConflictMarker(line, markerSize) {
 				b = fmt.Appendf(b, "%s:%d: leftover conflict marker\n", name, i+1)
 			}
 			if faults := rules.Faults(line); faults != "" {
@@ -94,8 +104,7 @@ func (d *Differ) appendFaults(b []byte, c Change) []byte {
 	return b
 }
 
-func isConflictMarker(line []byte) bool {
-	const size = 7
+func isConflictMarker(line []byte, size int) bool {
 	return len(line) > size && strings.IndexByte("<=>|", line[0]) >= 0 &&
 		bytes.Count(line[:size], line[:1]) == size && isBlank(line[size:size+1])
 }

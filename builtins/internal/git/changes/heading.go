@@ -2,7 +2,6 @@ package changes
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 	"strings"
 
@@ -19,36 +18,30 @@ type headingRule struct {
 	rejects bool
 }
 
-// builtinHeadings returns the patterns of a language, one a line, in the syntax of xfuncname.
-func builtinHeadings(language repo.Attr) string {
-	const indent, name = "^[ \t]*", "[A-Za-z_][A-Za-z_0-9]*"
-	switch language {
-	case "python":
-		return indent + "((class|(async[ \t]+)?def)[ \t].*)$"
-	case "golang":
-		return indent + "(func.*)\n" + indent + "(type[ \t].*(struct|interface)[ \t]*\\{?)"
-	case "rust":
-		return indent + `((pub(\([^)]+\))?\s+)?((async|const|unsafe|extern(\s+"[^"]+"))\s+)?(struct|enum|union|mod|trait|fn|impl|macro_rules!)[<[:blank:]][^;]*)$`
-	case "ruby":
-		return indent + "((class|module|def)[ \t].*)$"
-	case "markdown":
-		return "^ {0,3}#{1,6}[ \t].*"
-	case "html":
-		return indent + "(<[Hh][1-6]([ \t].*)?>.*)$"
-	case "cpp":
-		return "!" + indent + name + `:\s*($|/[/*])` + "\n" + `^((::\s*)?[A-Za-z_].*)$`
-	}
-	return ""
-}
-
 func (d *Differ) heading(path string) diff.Heading {
 	driver := d.r.Attrs(path).Get("diff")
 	rules, ok := d.drivers[driver]
 	if !ok {
-		patterns := cmp.Or(d.r.Config.String("diff."+string(driver)+".xfuncname"), builtinHeadings(driver))
-		for line := range strings.Lines(patterns) {
-			pattern, rejects := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "!")
-			rules = append(rules, headingRule{compile(pattern, regex.Options{Syntax: regex.Extended}), rejects})
+		patterns, inGit := builtinHeadings(driver)
+		section, syntax := "diff."+string(driver), regex.Extended
+		for _, s := range d.r.Config.Settings {
+			switch s.Key {
+			case section + ".xfuncname":
+				patterns, syntax = strings.Split(s.Value, "\n"), regex.Extended
+			case section + ".funcname":
+				patterns, syntax = strings.Split(s.Value, "\n"), regex.Basic
+			}
+		}
+		if patterns == nil && inGit {
+			return func([]byte) ([]byte, bool) {
+				repo.DieUnsupported("finding the functions of "+path+" as the diff driver '"+string(driver)+"' does",
+					"give a pattern with git -c "+section+".xfuncname='^[[:alpha:]].*'")
+				return nil, false
+			}
+		}
+		for _, line := range patterns {
+			pattern, rejects := strings.CutPrefix(line, "!")
+			rules = append(rules, headingRule{compile(pattern, regex.Options{Syntax: syntax}), rejects})
 		}
 		d.drivers[driver] = rules
 	}

@@ -8,10 +8,16 @@ import (
 )
 
 // Staged compares a tree with the index.
-func (d *Differ) Staged(tree repo.ID) []Change { return d.againstIndex(tree, false) }
+func (d *Differ) Staged(tree repo.ID) []Change {
+	d.NameSides("c/", "i/")
+	return d.againstIndex(tree, false)
+}
 
 // Uncommitted compares a tree with the tracked files of the work tree.
-func (d *Differ) Uncommitted(tree repo.ID) []Change { return d.againstIndex(tree, true) }
+func (d *Differ) Uncommitted(tree repo.ID) []Change {
+	d.NameSides("c/", "w/")
+	return d.againstIndex(tree, true)
+}
 
 // indexWalk goes through a tree and the index side by side.
 type indexWalk struct {
@@ -85,6 +91,7 @@ func staged(e *repo.Entry) Side { return Side{Path: e.Path, Mode: e.Mode, ID: e.
 // Unstaged compares the index with the work tree. A conflict is Unmerged, followed by the change
 // from our side.
 func (d *Differ) Unstaged() (list []Change) {
+	d.NameSides("i/", "w/")
 	entries := d.r.Index().Entries
 	for i := range entries {
 		e := &entries[i]
@@ -127,9 +134,12 @@ func (d *Differ) diskSide(e *repo.Entry) Side {
 
 func (d *Differ) examineSubmodule(s *Side, e *repo.Entry) {
 	s.hash = e.ID
-	sub := d.r.Submodule(s.Path)
 	ignored := d.submoduleIgnore(s.Path)
-	if sub == nil || ignored == "all" || sub.Head().ID.IsZero() {
+	if ignored == "all" {
+		return
+	}
+	sub := d.r.Submodule(s.Path)
+	if sub == nil || sub.Head().ID.IsZero() {
 		return
 	}
 	if s.hash = sub.Head().ID; ignored == "dirty" {
@@ -150,8 +160,8 @@ func (d *Differ) submoduleIgnore(path string) string {
 	settings, _ := repo.ParseConfig(data)
 	for _, s := range settings {
 		if section, ok := strings.CutSuffix(s.Key, ".path"); ok && s.Value == path {
-			return cmp.Or(d.ignoreSubmodules, d.r.Config.String(section+".ignore"), (&repo.Config{Settings: settings}).String(section+".ignore"))
+			return cmp.Or(d.ignoreSubmodules, d.r.Config.String(section+".ignore"), (&repo.Config{Settings: settings}).String(section+".ignore"), d.ignoreByDefault)
 		}
 	}
-	return d.ignoreSubmodules
+	return cmp.Or(d.ignoreSubmodules, d.ignoreByDefault)
 }

@@ -52,25 +52,33 @@ type Options struct {
 	NulTerminated bool
 	// Plumbing disregards the diff.* settings, and prints raw IDs in full.
 	Plumbing bool
+	// External says that git would run diff.external, as git diff alone does.
+	External bool
 
+	declared                              bool // the command has these options as flags
 	lines                                 diff.Options
 	hasContext, hasAlgorithm              bool
+	hasGap, hasHeuristic, hasRelative     bool
+	noExternal, noTextconv                bool
 	minScore, renameLimit, rawAbbrev      int
 	filter                                string
 	pickaxe                               pickaxe
 	statWidth, nameWidth, statCount       int
+	barWidth                              int
 	prefixes                              [2]string
-	hasPrefix                             bool
+	hasPrefix, mnemonic, bareBlanks       bool
 	reverse, text, fullIndex, binary      bool
 	compactSummary, omitDeleted, wholeFns bool
 	relative                              bool
 	relativeTo, ignoreSubmodules          string
 	words                                 wordStyle
-	wordPattern                           string
+	wordPattern, orderFile                string
+	submoduleFormat, ignoreByDefault      string
 }
 
 // Declare declares the flags.
 func (o *Options) Declare(d *command.Decl) {
+	o.declared = true
 	o.declareFormats(d)
 	o.declareLines(d)
 	o.declareSelection(d)
@@ -87,8 +95,9 @@ func (o *Options) Declare(d *command.Decl) {
 	d.Flag("-D, --irreversible-delete", "leave out the lines of deleted files").On(&o.omitDeleted)
 	d.Flag("--exit-code", "exit 1 if there are changes").On(&o.ExitCode)
 	d.Flag("--quiet", "the same, and print no changes").On(&o.Quiet).On(&o.ExitCode)
-	d.Flag("--no-ext-diff, --no-textconv, --no-color-moved", "do nothing, as no program is run and nothing coloured")
-	d.Flag("--color-moved[=MODE], --ws-error-highlight=KIND", "do nothing, as nothing is coloured")
+	d.Flag("--no-ext-diff", "do not warn that an external diff is not run").On(&o.noExternal)
+	d.Flag("--no-textconv", "do not warn that a textconv is not run").On(&o.noTextconv)
+	d.Flag("--color-moved[=MODE], --no-color-moved, --ws-error-highlight=KIND", "do nothing, as nothing is coloured")
 	cli.DeclareColor(d)
 	d.Flag("--color-words[=REGEX]", "").Unsupported("use --word-diff")
 	d.Flag("--dirstat[=HOW]", "").Unsupported("use --numstat")
@@ -126,6 +135,7 @@ func (o *Options) declareFormats(d *command.Decl) {
 	})
 	format("--stat-width=N", "the same, N columns wide", Stat).Int(&o.statWidth, 0, "width")
 	format("--stat-name-width=N", "the same, with N columns for names", Stat).Int(&o.nameWidth, 0, "width")
+	format("--stat-graph-width=N", "the same, with N columns for bars", Stat).Int(&o.barWidth, 0, "width")
 	format("--stat-count=N", "the same, of the first N files", Stat).Int(&o.statCount, 0, "count")
 	format("--compact-summary", "the same, marking new and deleted files", Stat).On(&o.compactSummary)
 	format("--patch-with-stat", "-p --stat", Patch|Stat)
@@ -149,9 +159,9 @@ func (o *Options) declareLines(d *command.Decl) {
 		o.lines.Trivial = func(line []byte) bool { return len(line) <= 1 || o.ignoresSpace() && isBlank(line) }
 	})
 	d.Flag("-W, --function-context", "show whole functions as context").On(&o.wholeFns)
-	d.Flag("--inter-hunk-context=N", "join hunks up to N lines apart").Int(&o.lines.InterHunkContext, 0, "number")
-	d.Flag("--indent-heuristic", "place hunks by indentation, as by default").Off(&o.lines.NoIndentHeuristic)
-	d.Flag("--no-indent-heuristic", "do not").On(&o.lines.NoIndentHeuristic)
+	d.Flag("--inter-hunk-context=N", "join hunks up to N lines apart").Int(&o.lines.InterHunkContext, 0, "number").On(&o.hasGap)
+	d.Flag("--indent-heuristic", "place hunks by indentation, as by default").Off(&o.lines.NoIndentHeuristic).On(&o.hasHeuristic)
+	d.Flag("--no-indent-heuristic", "do not").On(&o.lines.NoIndentHeuristic).On(&o.hasHeuristic)
 	d.Flag("--diff-algorithm=NAME", "myers, minimal, patience or histogram").Func(o.setAlgorithm)
 	d.Flag("--minimal", "find the smallest diff").On(&o.lines.Minimal)
 	command.Set(d.Flag("--patience", "use that algorithm").On(&o.hasAlgorithm), &o.lines.Algorithm, diff.Patience)
@@ -179,8 +189,8 @@ func (o *Options) declareSelection(d *command.Decl) {
 	d.Flag("-G REGEX", "keep files in which a changed line matches").String(&o.pickaxe.text).On(&o.pickaxe.inLines)
 	d.Flag("--pickaxe-regex", "take the TEXT of -S as a regular expression").On(&o.pickaxe.isRegex)
 	d.Flag("--pickaxe-all", "keep all files if any is kept").On(&o.pickaxe.all)
-	d.Flag("--relative[=DIR]", "keep to this directory, and name files from it").On(&o.relative).String(&o.relativeTo)
-	d.Flag("--no-relative", "do not").Off(&o.relative)
+	d.Flag("--relative[=DIR]", "keep to this directory, and name files from it").On(&o.relative).String(&o.relativeTo).On(&o.hasRelative)
+	d.Flag("--no-relative", "do not").Off(&o.relative).On(&o.hasRelative)
 	o.DeclareSubmodules(d)
 }
 
@@ -229,6 +239,37 @@ func (o *Options) ignoresSpace() bool { return o.lines.Ignore != diff.Ignore{} }
 // Filters reports whether -S, -G or --diff-filter can drop changes, and so commits from a log.
 func (o *Options) Filters() bool { return o.pickaxe.text != "" || o.filter != "" }
 
+// ConfigureStatus applies the settings that status has of its own.
+func (o *Options) ConfigureStatus(config *repo.Config) {
+	o.renameLimit = config.Int("status.renamelimit", 0)
+	if o.Detect == 0 && config.Lookup("status.renames") != nil {
+		o.Detect = configuredDetection(config, "status.renames", true)
+	}
+}
+
+func configuredDetection(config *repo.Config, key string, byDefault bool) Detection {
+	switch {
+	case strings.HasPrefix(strings.ToLower(config.String(key)), "cop"):
+		return Copies
+	case config.Bool(key, byDefault):
+		return Renames
+	}
+	return NoRenames
+}
+
+// NameSides gives the prefixes that diff.mnemonicPrefix asks for, such as "i/" and "w/".
+func (o *Options) NameSides(before, after string) {
+	if o.reverse {
+		before, after = after, before
+	}
+	if o.mnemonic {
+		o.prefixes = [2]string{before, after}
+	}
+}
+
+// IgnoresSubmodules reports whether --ignore-submodules was given.
+func (o *Options) IgnoresSubmodules() bool { return o.ignoreSubmodules != "" }
+
 // IgnoreCase makes -S and -G ignore case, as log's -i does.
 func (o *Options) IgnoreCase() { o.pickaxe.fold = true }
 
@@ -244,25 +285,33 @@ func (o *Options) settle(r *repo.Repo) {
 	if name := config.String("diff.algorithm"); !o.hasAlgorithm && (name == "" || o.setAlgorithm(name) != nil) {
 		o.lines.Algorithm = diff.Git
 	}
+	if !o.hasGap {
+		o.lines.InterHunkContext = max(config.Int("diff.interhunkcontext", 0), 0)
+	}
+	if !o.hasHeuristic {
+		o.lines.NoIndentHeuristic = !r.Config.Bool("diff.indentheuristic", true)
+	}
+	o.bareBlanks = r.Config.Bool("diff.suppressblankempty", false)
+	o.barWidth = cmp.Or(o.barWidth, config.Int("diff.statgraphwidth", 0))
+	o.orderFile, o.submoduleFormat = r.Config.ExpandHome(config.String("diff.orderfile")), config.String("diff.submodule")
 	if !o.hasPrefix {
 		if o.prefixes = [2]string{"a/", "b/"}; config.Bool("diff.noprefix", false) {
 			o.prefixes = [2]string{}
+		} else {
+			o.mnemonic = config.Bool("diff.mnemonicprefix", false)
 		}
 	}
 	if o.reverse {
 		o.prefixes = [2]string{o.prefixes[1], o.prefixes[0]}
 	}
 	if o.Detect == 0 {
-		if o.Detect = NoRenames; strings.HasPrefix(config.String("diff.renames"), "cop") {
-			o.Detect = Copies
-		} else if config.Bool("diff.renames", !o.Plumbing) {
-			o.Detect = Renames
-		}
+		o.Detect = configuredDetection(config, "diff.renames", !o.Plumbing)
 	}
 	o.minScore = cmp.Or(o.minScore, maxScore/2)
-	o.renameLimit = cmp.Or(o.renameLimit, config.Int("diff.renamelimit", 1000))
-	o.ignoreSubmodules = cmp.Or(o.ignoreSubmodules, config.String("diff.ignoresubmodules"))
-	if o.relative {
+	o.renameLimit = cmp.Or(o.renameLimit, r.Config.Int("diff.renamelimit", 1000))
+	o.ignoreByDefault = config.String("diff.ignoresubmodules")
+	// A command that prints no diff of its own compares whole trees.
+	if o.relative || !o.hasRelative && o.declared && config.Bool("diff.relative", false) {
 		o.relativeTo = cmp.Or(o.relativeTo, r.Prefix)
 	} else {
 		o.relativeTo = ""

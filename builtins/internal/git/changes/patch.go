@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -16,7 +17,7 @@ func (d *Differ) isBinary(s *Side, data []byte) bool {
 	}
 	switch driver := d.r.Attrs(s.Path).Get("diff"); driver {
 	case repo.AttrUnspecified:
-		return repo.IsBinary(data)
+		return repo.IsBinary(data) || len(data) > d.r.Config.Int("core.bigfilethreshold", 512<<20)
 	case repo.AttrSet, repo.AttrUnset:
 		return driver == repo.AttrUnset
 	default:
@@ -48,6 +49,9 @@ func (d *Differ) appendPatch(b []byte, c Change) []byte {
 		b = d.appendPatch(b, Change{Old: c.Old, New: Side{Path: c.New.Path}, Status: Deleted})
 		return d.appendPatch(b, Change{Old: Side{Path: c.Old.Path}, New: c.New, Status: Added})
 	}
+	if (c.Old.Mode == repo.ModeSubmodule || c.New.Mode == repo.ModeSubmodule) && d.submoduleFormat != "" && d.submoduleFormat != "short" {
+		repo.DieOfSetting("diff.submodule", "short")
+	}
 	start := len(b)
 	b = d.appendHeader(b, &c)
 	if d.id(&c.Old) == d.id(&c.New) && c.New.Mode != repo.ModeSubmodule || c.Status == Deleted && d.omitDeleted {
@@ -76,7 +80,7 @@ func (d *Differ) appendPatch(b []byte, c Change) []byte {
 		return b
 	}
 	b = appendLabel(appendLabel(b, "--- ", from), "+++ ", to)
-	heading := d.heading(c.Old.Path)
+	heading := d.heading(d.driverPath(&c))
 	if d.wholeFns {
 		hunks = widen(script, hunks, heading)
 	}
@@ -84,17 +88,29 @@ func (d *Differ) appendPatch(b []byte, c Change) []byte {
 		if b = hunks[i].AppendHeader(b); len(text) > 0 {
 			b = append(append(b, ' '), text...)
 		}
-		b = d.appendLines(append(b, '\n'), script, hunks[i])
+		if b = append(b, '\n'); d.words != noWords {
+			b = d.appendWords(b, d.wordOf(&c), script, hunks[i])
+		} else {
+			b = d.appendLines(b, script, hunks[i])
+		}
 	}
 	return b
 }
 
-func (d *Differ) appendLines(b []byte, script *diff.Script, h diff.Hunk) []byte {
-	if d.words != noWords {
-		return d.appendWords(b, script, h)
+// driverPath returns the path whose diff driver counts: the old one, if that has a driver.
+func (d *Differ) driverPath(c *Change) string {
+	if c.Old.Path != c.New.Path && d.r.Attrs(c.Old.Path).Get("diff") == repo.AttrUnspecified {
+		return c.New.Path
 	}
+	return c.Old.Path
+}
+
+func (d *Differ) appendLines(b []byte, script *diff.Script, h diff.Hunk) []byte {
 	for op, line := range script.Lines(h) {
-		if b = append(append(b, byte(op)), line...); b[len(b)-1] != '\n' {
+		if !d.bareBlanks || op != diff.Keep || line[0] != '\n' {
+			b = append(b, byte(op))
+		}
+		if b = append(b, line...); b[len(b)-1] != '\n' {
 			b = append(b, "\n"+diff.NoNewline...)
 		}
 	}
@@ -107,8 +123,15 @@ func (d *Differ) warnOfConversion(s *Side) {
 		return
 	}
 	driver := "diff." + string(d.r.Attrs(s.Path).Get("diff"))
-	if d.r.Config.String(driver+".textconv") != "" || d.r.Config.String(driver+".command") != "" {
-		d.r.Warn("nacre does not run the program of " + driver + "; this compares the bytes of '" + s.Path + "'")
+	external, unrun := d.External && !d.noExternal, ""
+	switch {
+	case external && d.r.Config.String(driver+".command") != "", !d.Plumbing && !d.noTextconv && d.r.Config.String(driver+".textconv") != "":
+		unrun = driver
+	case external && cmp.Or(d.r.Proc().Getenv("GIT_EXTERNAL_DIFF"), d.r.Config.String("diff.external")) != "":
+		unrun = "diff.external"
+	}
+	if unrun != "" {
+		d.r.Warn("nacre does not run the program of " + unrun + "; this compares the bytes of '" + s.Path + "'")
 	}
 	if s.ID.IsZero() {
 		data, _ := d.r.ReadRaw(s.Path, s.Mode)

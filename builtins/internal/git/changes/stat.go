@@ -156,6 +156,9 @@ func (d *Differ) layout(counts []Count) (names, numbers, bars, most int) {
 		}
 	}
 	numbers, bars = max(numbers, digits(most)), max(bars, most)
+	if d.barWidth > 0 {
+		bars = min(bars, d.barWidth)
+	}
 	if d.nameWidth > 0 {
 		names = min(names, d.nameWidth)
 	}
@@ -165,6 +168,9 @@ func (d *Differ) layout(counts []Count) (names, numbers, bars, most int) {
 	if names+fixed+bars > total {
 		if share := total*3/8 - fixed; bars > share {
 			bars = max(share, 6)
+		}
+		if d.barWidth > 0 {
+			bars = min(bars, d.barWidth)
 		}
 		names = min(names, total-fixed-bars)
 		bars = total - fixed - names

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 
+	"github.com/nacre-sh/nacre/builtins/internal/git/repo"
 	"github.com/nacre-sh/nacre/internal/diff"
 	"github.com/nacre-sh/nacre/internal/guest/command"
 	"github.com/nacre-sh/nacre/internal/guest/regex"
@@ -27,8 +28,20 @@ func (o *Options) setWordStyle(mode string) error {
 	return err
 }
 
-func (d *Differ) appendWords(b []byte, script *diff.Script, h diff.Hunk) []byte {
-	word := compile(cmp.Or(d.wordPattern, "[^ \t\r]+"), regex.Options{Syntax: regex.Extended, Multiline: true})
+// wordOf returns what a word is in a file.
+func (d *Differ) wordOf(c *Change) *regex.Regexp {
+	path, driver := d.driverPath(c), repo.AttrUnspecified
+	if c.Old.Mode.IsRegular() || c.New.Mode.IsRegular() {
+		driver = d.r.Attrs(path).Get("diff")
+	}
+	pattern := cmp.Or(d.wordPattern, d.r.Config.String("diff."+string(driver)+".wordregex"))
+	if _, inGit := builtinHeadings(driver); pattern == "" && inGit {
+		repo.DieUnsupported("finding the words of "+path+" as the diff driver '"+string(driver)+"' does", `add --word-diff-regex='\w+|\S'`)
+	}
+	return compile(cmp.Or(pattern, d.r.Config.String("diff.wordregex"), "[^ \t\r]+"), regex.Options{Syntax: regex.Extended, Multiline: true})
+}
+
+func (d *Differ) appendWords(b []byte, word *regex.Regexp, script *diff.Script, h diff.Hunk) []byte {
 	var before, after []byte
 	for op, line := range script.Lines(h) {
 		line = bytes.TrimSuffix(line, []byte("\n"))

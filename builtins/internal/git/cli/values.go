@@ -71,7 +71,8 @@ func (g *Git) Mailmap() *mailmap.Map {
 	}
 	blob := r.Config.String("mailmap.blob")
 	if r.WorkTree != "" {
-		addFile(r.Abs(".mailmap"))
+		data, _ := r.ReadRules(".mailmap")
+		m.Add(string(data))
 	} else if blob == "" {
 		blob = "HEAD:.mailmap"
 	}

@@ -66,7 +66,7 @@ func (s site) host(script string) outcome {
 	var stdout, stderr strings.Builder
 	cmd := exec.Command("bash")
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = s.root+"/repo", strings.NewReader("{\n"+script+"\n} </dev/null"), &stdout, &stderr
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + s.root, "LC_ALL=C.UTF-8", "TZ=UTC", "GIT_CONFIG_NOSYSTEM=1", "GIT_OPTIONAL_LOCKS=0"}
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + s.root, "LC_ALL=C.UTF-8", "TZ=UTC", "GIT_CONFIG_NOSYSTEM=1", "GIT_OPTIONAL_LOCKS=0", "GIT_ALLOW_PROTOCOL=file"}
 	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
 		s.Fatal(err)
 	}

@@ -17,30 +17,47 @@ const (
 
 func TestKindsOfRepository(t *testing.T) {
 	for name, setup := range map[string]string{
-		"no commits":      "echo x >a; echo y >b; git add a",
-		"index 3":         twoCommits + "echo new >n; git add -N n; git update-index --skip-worktree a; echo x >>a",
-		"index 4":         twoCommits + "git update-index --index-version 4; echo x >>d/b",
-		"old pack":        twoCommits + "git -c pack.indexVersion=1 -c repack.useDeltaBaseOffset=false gc -q; echo x >>a",
-		"detached":        twoCommits + "git tag t HEAD~; git checkout -q t; rm a",
-		"shallow":         twoCommits + "cd ..; mv repo origin; git clone -q --depth 1 file://$PWD/origin repo; echo x >>repo/a",
-		"alternates":      twoCommits + "cd ..; mv repo origin; git clone -qs origin repo; echo x >>repo/a",
-		"linked":          twoCommits + "cd ..; mv repo origin; git -C origin worktree add -q ../repo; echo x >>repo/a",
-		"sparse":          twoCommits + "git sparse-checkout set --sparse-index other; git sparse-checkout reapply --no-sparse-index; echo x >>a",
-		"submodule":       twoCommits + "git clone -q . ../sub; git -c protocol.file.allow=always submodule -q add ../sub s; commit; git -C s checkout -q HEAD~; echo x >>s/a; touch s/u",
-		"nested":          twoCommits + "git init -q inner; touch inner/f",
-		"CRLF":            twoCommits + `echo '* text=auto eol=crlf' >.gitattributes; git config core.safecrlf false; sed -i 's/$/\r/' a d/b; printf 'x\r\n' >>a`,
-		"types":           twoCommits + "rm -r a d; ln -s x a; echo file >d",
-		"same size, time": twoCommits + "cp -p a ../old; sleep 1; sed -i s/17/71/ a; touch -r ../old a",
-		"included config": twoCommits + `printf '[include]\npath = more\n' >~/.gitconfig; printf '[diff]\ncontext = "1" ; c\n' >~/more; echo x >>a`,
-		"merging":         conflict + "git merge side || :",
-		"rebasing":        conflict + "git rebase side || :",
-		"cherry-picking":  conflict + "git cherry-pick side || :",
+		"no commits":         "echo x >a; echo y >b; git add a",
+		"index 3":            twoCommits + "echo new >n; git add -N n; git update-index --skip-worktree a; echo x >>a",
+		"index 4":            twoCommits + "git update-index --index-version 4; echo x >>d/b",
+		"old pack":           twoCommits + "git -c pack.indexVersion=1 -c repack.useDeltaBaseOffset=false gc -q; echo x >>a",
+		"detached":           twoCommits + "git tag t HEAD~; git checkout -q t; rm a",
+		"shallow":            twoCommits + "cd ..; mv repo origin; git clone -q --depth 1 file://$PWD/origin repo; echo x >>repo/a",
+		"alternates":         twoCommits + "cd ..; mv repo origin; git clone -qs origin repo; echo x >>repo/a",
+		"linked":             twoCommits + "cd ..; mv repo origin; git -C origin worktree add -q ../repo; echo x >>repo/a",
+		"sparse":             twoCommits + "git sparse-checkout set --sparse-index other; git sparse-checkout reapply --no-sparse-index; echo x >>a",
+		"sparse index":       twoCommits + "git sparse-checkout set --sparse-index other; echo x >>a",
+		"outside sparse":     twoCommits + "echo '*.o' >d/.gitignore; commit; git sparse-checkout set other; mkdir d; touch d/x.o d/y; echo x >d/b",
+		"multi-pack index":   twoCommits + "git repack -qd; echo x >>a; commit; git repack -qd --write-midx; git repack -qd --cruft; echo x >>a",
+		"index without pack": twoCommits + "git repack -q; rm .git/objects/pack/*.pack; echo x >>a",
+		"any case":           twoCommits + "git config core.ignoreCase true; mkdir D; touch A D/B D/c",
+		"stale .git file":    twoCommits + "mkdir w; echo 'gitdir: gone' >w/.git; touch w/f",
+		"submodule":          twoCommits + "git clone -q . ../sub; git -c protocol.file.allow=always submodule -q add ../sub s; commit; git -C s checkout -q HEAD~; echo x >>s/a; touch s/u",
+		"nested":             twoCommits + "git init -q inner; touch inner/f",
+		"CRLF":               twoCommits + `echo '* text=auto eol=crlf' >.gitattributes; git config core.safecrlf false; sed -i 's/$/\r/' a d/b; printf 'x\r\n' >>a`,
+		"types":              twoCommits + "rm -r a d; ln -s x a; echo file >d",
+		"same size, time":    twoCommits + "cp -p a ../old; sleep 1; sed -i s/17/71/ a; touch -r ../old a",
+		"included config":    twoCommits + `printf '[include]\npath = more\n' >~/.gitconfig; printf '[diff]\ncontext = "1" ; c\n' >~/more; echo x >>a`,
+		"merging":            conflict + "git merge side || :",
+		"rebasing":           conflict + "git rebase side || :",
+		"cherry-picking":     conflict + "git cherry-pick side || :",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			newSite(t, setup).compare(overview)
 		})
 	}
+}
+
+func TestReferencesThatLieElsewhere(t *testing.T) {
+	t.Parallel()
+	newSite(t, twoCommits+`commit three; commit four; git branch old HEAD~3; set -- $(git rev-list HEAD); git replace $2 $3; git replace $3 old
+git worktree add -q --detach ../w old; git -C ../w update-ref refs/bisect/bad main; git -C ../w update-ref refs/worktree/x main
+git init -q ../empty; echo '*' >../rules; ln -s ../rules .gitignore`).compare(`
+git log --format='%s%d'; git --no-replace-objects log --format='%s%d'
+cd ../w; git rev-parse main-worktree/HEAD worktrees/w/HEAD refs/worktree/x --git-path info/sparse-checkout; git for-each-ref
+id=$(git rev-parse HEAD); cd ../empty; GIT_ALTERNATE_OBJECT_DIRECTORIES=$HOME/repo/.git/objects git log --oneline $id
+git status -s`)
 }
 
 // Each script changes the overlay first, and then the host's files in the same way.
@@ -65,10 +82,12 @@ func TestWhatCannotBeDoneSaysWhy(t *testing.T) {
 		{"", "git fsck", "not supported", 128},
 		{"rm -rf .git; git init -q --object-format=sha256", "git status", "SHA-256", 128},
 		{"git config extensions.refStorage reftable", "git status", "reftable", 128},
+		{"git init -q --object-format=sha256 s; git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),s", "git status", "SHA-256", 128},
 		{"git update-index --split-index", "git status", "split index", 128},
 		{"rm -rf .git; echo 'gitdir: /elsewhere/.git' >.git", "git status", "mounts", 128},
 		{"git config filter.f.clean cat; echo 'a filter=f' >.gitattributes; echo x >>a", "git diff", "filter 'f'", 128},
 		{"git config uploadpack.allowFilter true; cd ..; mv repo o; git clone -q --filter=blob:none file://$PWD/o repo", "git diff HEAD~", "partial clone", 128},
+		{"git config uploadpack.allowFilter true; cd ..; mv repo o; git clone -q --filter=blob:none file://$PWD/o repo", "echo HEAD~:a | git cat-file --batch-check", "partial clone", 128},
 	} {
 		got := newSite(t, twoCommits+c.setup).sandbox(c.script)
 		if got.status != c.status || !strings.Contains(got.stderr, c.message) {

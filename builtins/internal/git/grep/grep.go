@@ -21,6 +21,7 @@ func Commands() []cli.Spec { return []cli.Spec{cli.Define[grep]("grep")} }
 type grep struct {
 	tokens                                  []token
 	syntax                                  regex.Options
+	patternType                             string
 	cached, untracked, unignored, noIndex   bool
 	invert, allMatch, text, skipBinary      bool
 	numbers, columns, noName, fullName, nul bool
@@ -45,10 +46,10 @@ func (c *grep) Declare(d *command.Decl) {
 	for _, operator := range [...]string{"--and", "--or", "--not", "--open", "--close"} {
 		d.Flag(operator, "combine patterns; ( and ) are --open and --close").Do(func() { c.tokens = append(c.tokens, token{operator: operator}) })
 	}
-	command.Set(d.Flag("-G, --basic-regexp", "patterns are basic, as by default"), &c.syntax.Syntax, regex.Basic)
-	command.Set(d.Flag("-E, --extended-regexp", "they are extended"), &c.syntax.Syntax, regex.Extended)
-	command.Set(d.Flag("-F, --fixed-strings", "they are strings"), &c.syntax.Syntax, regex.Fixed)
-	command.Set(d.Flag("-P, --perl-regexp", "they are Perl's"), &c.syntax.Syntax, regex.Perl)
+	command.Set(d.Flag("-G, --basic-regexp", "patterns are basic, as by default"), &c.patternType, "basic")
+	command.Set(d.Flag("-E, --extended-regexp", "they are extended"), &c.patternType, "extended")
+	command.Set(d.Flag("-F, --fixed-strings", "they are strings"), &c.patternType, "fixed")
+	command.Set(d.Flag("-P, --perl-regexp", "they are Perl's"), &c.patternType, "perl")
 	d.Flag("-i, --ignore-case", "ignore case").On(&c.syntax.IgnoreCase)
 	d.Flag("-w, --word-regexp", "match whole words").On(&c.syntax.Word)
 	d.Flag("-v, --invert-match", "select the other lines").On(&c.invert)
@@ -118,8 +119,8 @@ func (c *grep) Run(g *cli.Git) error {
 		c.add(g.Args[0])
 		g.Args, g.DashDash = g.Args[1:], max(g.DashDash-1, -1)
 	}
+	c.configure(c.r.Config)
 	c.compile()
-	c.numbers = c.numbers || c.r.Config.Bool("grep.linenumber", false)
 	c.differ = changes.New(c.r, changes.Options{}, nil)
 	var tips []repo.Tip
 	args := g.Args
@@ -135,6 +136,20 @@ func (c *grep) Run(g *cli.Git) error {
 		c.searchFiles(paths)
 	}
 	return nil
+}
+
+func (c *grep) configure(config *repo.Config) {
+	c.syntax.Syntax = cli.PatternSyntax(config, c.patternType)
+	c.numbers = c.numbers || config.Bool("grep.linenumber", false)
+	c.columns = c.columns || config.Bool("grep.column", false)
+	c.fullName = c.fullName || config.Bool("grep.fullname", false)
+}
+
+// passSubmodule ends the command if the configuration would have git search the submodule at path.
+func (c *grep) passSubmodule(paths repo.Pathspec, path string) {
+	if c.r.Config.Bool("submodule.recurse", false) && paths.Enters(path+"/") && c.r.Submodule(path) != nil {
+		repo.DieOfSetting("submodule.recurse", "false")
+	}
 }
 
 func (c *grep) selects(paths repo.Pathspec, path string) bool {
@@ -164,7 +179,9 @@ func (c *grep) searchTree(tip repo.Tip, paths repo.Pathspec) {
 		return
 	}
 	c.r.Walk(c.g.TreeOf(tip), func(path string, e repo.TreeEntry) bool {
-		if e.Mode.IsRegular() && c.selects(paths, path) {
+		if e.Mode == repo.ModeSubmodule {
+			c.passSubmodule(paths, path)
+		} else if e.Mode.IsRegular() && c.selects(paths, path) {
 			c.search(tip.Name+":"+c.shown(path), path, c.r.Blob(e.ID))
 		}
 		return e.Mode == repo.ModeTree && paths.Enters(path+"/")
@@ -189,6 +206,8 @@ func (c *grep) searchFiles(paths repo.Pathspec) {
 	var buffer []byte
 	for i := range entries {
 		switch e := &entries[i]; {
+		case e.Mode == repo.ModeSubmodule:
+			c.passSubmodule(paths, e.Path)
 		case !e.Mode.IsRegular() || i > 0 && entries[i-1].Path == e.Path || !c.selects(paths, e.Path):
 		case c.cached || e.AssumeUnchanged:
 			if e.Stage == 0 && !e.IntentToAdd && !c.r.Hidden(e.Path) {

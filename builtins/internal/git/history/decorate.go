@@ -28,8 +28,8 @@ func (d *decorations) load(r *repo.Repo) {
 	if d.include == nil {
 		d.exclude = append(d.exclude, r.Config.All("log.excludedecoration")...)
 	}
-	if d.include == nil && d.exclude == nil {
-		d.include = []string{"HEAD", "heads", "tags", "remotes", "stash"}
+	if d.include == nil && d.exclude == nil && !strings.EqualFold(r.Config.String("log.initialdecorationset"), "all") {
+		d.include = []string{"HEAD", "heads", "tags", "remotes", "stash", "replace"}
 	}
 	d.byCommit = map[repo.ID][]repo.Ref{}
 	for _, ref := range slices.Backward(append(r.Refs("refs/"), r.Head())) {
@@ -37,6 +37,12 @@ func (d *decorations) load(r *repo.Repo) {
 			continue
 		}
 		id := ref.ID
+		if name, ok := strings.CutPrefix(ref.Name, "refs/replace/"); ok {
+			if id, ok = repo.ParseID(name); !ok || !r.Replaced(id) {
+				continue
+			}
+			ref.Name = "replaced"
+		}
 		if strings.HasPrefix(ref.Name, "refs/tags/") {
 			id, _ = r.Peel(id, 0)
 		}

@@ -22,6 +22,7 @@ const (
 	eachParent
 	combinedMerges
 	denseMerges
+	configuredMerges // as log.diffMerges says
 )
 
 // diffs is the options that say which changes are shown with a commit.
@@ -41,7 +42,7 @@ func (c *log) declareDiffs(d *command.Decl) {
 	d.Flag("--follow", "follow one file through renames").On(&c.follow)
 	d.Flag("--full-diff", "with paths, show the changes to other files too").On(&c.fullDiff)
 	d.Flag("--root", "show the changes of a root commit, as by default").On(&c.root)
-	command.Set(d.Flag("-m", "show a merge's changes from each parent"), &c.merges, eachParent).On(&c.selection.FullHistory)
+	command.Set(d.Flag("-m", "show a merge's changes from each parent"), &c.merges, configuredMerges).Off(&c.patchMerges)
 	command.Set(d.Flag("-c", "show them from all parents at once"), &c.merges, combinedMerges).On(&c.patchByDefault)
 	command.Set(d.Flag("--cc", "the same, less the hunks that take one side"), &c.merges, denseMerges).On(&c.patchByDefault)
 	command.Set(d.Flag("--no-diff-merges", "do not show them"), &c.merges, noMerges)
@@ -55,7 +56,9 @@ func (c *log) setMerges(how string) error {
 		c.merges = noMerges
 	case "1", "first-parent":
 		c.merges, c.selection.FullHistory = firstParent, true
-	case "on", "m", "separate":
+	case "on", "m":
+		c.merges = configuredMerges
+	case "separate":
 		c.merges, c.selection.FullHistory = eachParent, true
 	case "c", "combined":
 		c.merges = combinedMerges
@@ -74,6 +77,15 @@ func (c *log) openDiffs(byDefault mergeStyle) repo.Pathspec {
 	paths := r.Pathspec(s.paths)
 	if c.follow = c.follow || len(paths) == 1 && r.Config.Bool("log.follow", false); c.follow && len(paths) != 1 {
 		repo.Dief("--follow requires exactly one pathspec")
+	}
+	if c.merges == configuredMerges {
+		implied := c.patchMerges
+		if c.setMerges(cmp.Or(r.Config.String("log.diffmerges"), "separate")) != nil {
+			repo.DieOfSetting("log.diffMerges", "separate")
+		}
+		if c.patchMerges = c.patchMerges && implied; c.merges == configuredMerges {
+			c.merges, s.FullHistory = eachParent, true
+		}
 	}
 	if s.FirstParent && (c.merges == defaultMerges || c.merges == eachParent) {
 		c.merges = firstParent

@@ -34,6 +34,7 @@ type log struct {
 	diffs
 	decoration, notesMode, mailmapMode string
 	withSource, reflogs                bool
+	checksSignatures                   bool
 	ranges                             []string
 
 	walk   *walk.Walk
@@ -94,6 +95,7 @@ func (c *log) prepare(g *cli.Git, merges mergeStyle) {
 	if c.decoration == "" && c.Style != pretty.Raw {
 		c.decoration = r.Config.String("log.decorate")
 	}
+	c.checksSignatures = !c.noSignatures && r.Config.Bool("log.showsignature", false)
 	c.fullRefs = c.decoration == "full"
 	if on, ok := repo.ParseBool(c.decoration); ok && !on || c.decoration == "auto" {
 		c.decoration = ""
@@ -101,10 +103,7 @@ func (c *log) prepare(g *cli.Git, merges mergeStyle) {
 		repo.Dief("invalid --decorate option: %s", c.decoration)
 	}
 	if c.notesMode == "true" || c.notesMode == "" && (!c.formatGiven || strings.Contains(c.Template, "N")) {
-		if ref, ok := r.Ref(cmp.Or(r.Config.String("core.notesref"), "refs/notes/commits")); ok {
-			c.notes, _ = r.Peel(ref.ID, repo.TypeTree)
-		}
-		c.Note = c.note
+		c.notes, c.Note = loadNotes(r), c.note
 	}
 	c.walk = s.newWalk(&c.view, c.openDiffs(merges))
 	if c.ranges != nil {
@@ -165,6 +164,9 @@ func (c *log) traceLines() {
 // printEntry prints a commit without its changes. From is the parent that they will be from, if
 // that needs saying.
 func (c *log) printEntry(n *walk.Node, e *pretty.Entry, from repo.ID) {
+	if c.checksSignatures && e.Header("gpgsig") != "" {
+		repo.DieOfSetting("log.showSignature", "false")
+	}
 	b := c.buffer[:0]
 	if c.printed && !c.Terminated {
 		b = c.appendEnd(b)
@@ -175,8 +177,8 @@ func (c *log) printEntry(n *walk.Node, e *pretty.Entry, from repo.ID) {
 	}
 	if e.Reflog != nil && c.Style == pretty.Oneline {
 		c.text = append(c.text, e.Reflog.Selector+": "+e.Reflog.Message...)
-	} else {
-		c.text = c.appendNote(c.Append(c.text, e), e)
+	} else if c.text = c.Append(c.text, e); c.Style != pretty.Custom {
+		c.text = c.appendNotes(c.text, e.ID)
 	}
 	c.printed, c.open = true, len(c.text) == 0 || c.text[len(c.text)-1] != '\n'
 	if b = c.graph.AppendText(b, c.text); c.Terminated && !c.Empty() {
@@ -222,16 +224,6 @@ func (c *log) appendHeadline(b []byte, n *walk.Node, e *pretty.Entry, from repo.
 	}
 	if b = c.graph.AppendRow(append(b, '\n')); e.Reflog != nil {
 		b = c.Expand(b, "Reflog: %gD (%gn <%ge>)%nReflog message: %gs%n", e)
-	}
-	return b
-}
-
-func (c *log) appendNote(b []byte, e *pretty.Entry) []byte {
-	if note := c.note(e.ID); note != "" && c.Style != pretty.Custom {
-		b = append(b, "\nNotes:\n"...)
-		for line := range strings.Lines(note) {
-			b = append(b, "    "+line...)
-		}
 	}
 	return b
 }

@@ -1,9 +1,9 @@
 package history
 
 import (
-	"cmp"
 	"slices"
 
+	"github.com/nacre-sh/nacre/builtins/internal/git/cli"
 	"github.com/nacre-sh/nacre/builtins/internal/git/pretty"
 	"github.com/nacre-sh/nacre/builtins/internal/git/repo"
 	"github.com/nacre-sh/nacre/builtins/internal/git/walk"
@@ -34,16 +34,8 @@ func (s *search) declare(d *command.Decl) {
 
 type patterns []*regex.Regexp
 
-func (s *search) patterns(texts []string, origin string) (compiled patterns) {
-	options := regex.Options{IgnoreCase: s.ignoreCase}
-	switch s.syntax {
-	case "extended":
-		options.Syntax = regex.Extended
-	case "fixed":
-		options.Syntax = regex.Fixed
-	case "perl":
-		options.Syntax = regex.Perl
-	}
+func (s *search) patterns(config *repo.Config, texts []string, origin string) (compiled patterns) {
+	options := regex.Options{IgnoreCase: s.ignoreCase, Syntax: cli.PatternSyntax(config, s.syntax)}
 	for _, text := range texts {
 		re, err := regex.Compile(text, options)
 		if err != nil {
@@ -68,9 +60,9 @@ func (s *search) compile(v *view) func(*walk.Node) bool {
 	if len(s.authors)+len(s.committers)+len(s.messages) == 0 {
 		return nil
 	}
-	s.syntax = cmp.Or(s.syntax, v.repo.Config.String("grep.patterntype"))
-	authors, committers := s.patterns(s.authors, "header"), s.patterns(s.committers, "header")
-	messages := s.patterns(s.messages, "command line")
+	config := v.repo.Config
+	authors, committers := s.patterns(config, s.authors, "header"), s.patterns(config, s.committers, "header")
+	messages := s.patterns(config, s.messages, "command line")
 	ident := func(who repo.Signature) string {
 		if v.UseMailmap {
 			who.Name, who.Email = v.Mailmap().Lookup(who.Name, who.Email)

@@ -88,6 +88,7 @@ func (c *shortlog) keys(e *pretty.Entry) (keys []string) {
 		case group == "author" || group == "committer":
 			keys = append(keys, c.person(repo.ParseSignature(e.Header(group))))
 		case kind == "trailer":
+			cli.NeedPlainTrailers(c.git.Repo().Config)
 			format := message.TrailerFormat{Keys: []string{detail}, Only: true, Unfold: true, ValueOnly: true}
 			for value := range strings.Lines(string(format.Append(nil, e.Message))) {
 				if value = strings.TrimSuffix(value, "\n"); strings.Contains(value, "<") {

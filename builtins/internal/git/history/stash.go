@@ -39,6 +39,7 @@ func (stash) Run(g *cli.Git) error {
 type stashShow struct {
 	options            changes.Options
 	tracked, untracked bool
+	noUntracked        bool
 	given              []string
 }
 
@@ -46,6 +47,7 @@ func (c *stashShow) Declare(d *command.Decl) {
 	c.tracked = true
 	d.Usage("[OPTION]... [STASH]", "Show what a stash changes.")
 	d.Flag("-u, --include-untracked", "show its untracked files too").On(&c.untracked)
+	d.Flag("--no-include-untracked", "do not").Off(&c.untracked).On(&c.noUntracked).On(&c.tracked)
 	d.Flag("--only-untracked", "show only those").On(&c.untracked).Off(&c.tracked)
 	c.options.Declare(d)
 	d.RecordOptions(&c.given)
@@ -94,7 +96,7 @@ func (c *stashShow) Run(g *cli.Git) error {
 	if c.tracked {
 		list = d.Trees(r.Commit(saved.Parents[0]).Tree, saved.Tree)
 	}
-	if c.untracked && len(saved.Parents) > 2 {
+	if (c.untracked || !c.noUntracked && r.Config.Bool("stash.showincludeuntracked", false)) && len(saved.Parents) > 2 {
 		list = append(list, d.Trees(repo.ID{}, r.Commit(saved.Parents[2]).Tree)...)
 		slices.SortStableFunc(list, func(a, b changes.Change) int { return strings.Compare(a.New.Path, b.New.Path) })
 	}

@@ -21,14 +21,14 @@ type view struct {
 	format, date                  string
 	formatGiven, tabsGiven        bool
 	shortNames, drawn, withParent bool
+	encodingGiven, noSignatures   bool
 	abbrev                        cli.Abbrev
 
 	git   *cli.Git
 	repo  *repo.Repo
 	graph *graph.Graph[*walk.Node]
 	decorations
-	// notes is the tree of notes, if they are shown.
-	notes repo.ID
+	notes notes
 }
 
 // spellOutPretty gives a bare --pretty its value, which is not the empty one.
@@ -58,12 +58,13 @@ func (v *view) declare(d *command.Decl) {
 	command.Set(d.Flag("--no-expand-tabs", "keep them"), &v.TabWidth, 0).On(&v.tabsGiven)
 	d.Flag("--encoding=NAME", "print messages in UTF-8, as always").Func(func(name string) error {
 		if strings.EqualFold(strings.ReplaceAll(name, "-", ""), "utf8") {
+			v.encodingGiven = true
 			return nil
 		}
 		return command.Unsupported("--encoding="+name, "pipe the output through iconv")
 	})
 	d.Flag("--show-signature", "check signatures").Unsupported("git cat-file commit shows a signature")
-	d.Flag("--no-show-signature", "do nothing: signatures are never checked")
+	d.Flag("--no-show-signature", "check none, whatever log.showSignature says").On(&v.noSignatures)
 }
 
 // open applies the options, of which some also bear on the walk.
@@ -71,6 +72,9 @@ func (v *view) open(g *cli.Git, s *selection) {
 	v.git, v.repo, v.Now = g, g.Repo(), g.Now()
 	if v.formatGiven || v.format != "" {
 		v.Format = v.parseFormat(v.format)
+	}
+	if strings.Contains(v.Template, "(trailers") {
+		cli.NeedPlainTrailers(v.repo.Config)
 	}
 	if v.date != "" {
 		v.Date = cli.DateFormat(v.date)
@@ -117,6 +121,9 @@ func (v *view) name(id repo.ID) string {
 
 // enter moves on to a commit.
 func (v *view) enter(w *walk.Walk, s *selection, n *walk.Node) *pretty.Entry {
+	if !v.encodingGiven {
+		pretty.NeedUTF8Output(v.repo.Config, n.Commit)
+	}
 	if v.graph != nil {
 		mark := cmp.Or(s.mark(n), '*')
 		switch mark {
@@ -128,21 +135,4 @@ func (v *view) enter(w *walk.Walk, s *selection, n *walk.Node) *pretty.Entry {
 		v.graph.Advance(n, w.Drawn(n), mark)
 	}
 	return &pretty.Entry{Commit: pretty.InUTF8(n.Commit), Parents: n.ParentIDs(), Mark: side(n), Source: n.Source, Indent: v.graph.Width()}
-}
-
-// note returns a commit's note, if it has one and notes are shown.
-func (v *view) note(id repo.ID) string {
-	if v.notes.IsZero() {
-		return ""
-	}
-	// The notes may be spread over directories named for the first digits.
-	for tree, rest := v.repo.Tree(v.notes), id.String(); len(tree) > 0; {
-		switch entry := tree.Next(); {
-		case entry.Name == rest && entry.Mode.IsRegular():
-			return strings.TrimSuffix(string(v.repo.Blob(entry.ID)), "\n") + "\n"
-		case entry.Mode == repo.ModeTree && len(rest) > 2 && entry.Name == rest[:2]:
-			tree, rest = v.repo.Tree(entry.ID), rest[2:]
-		}
-	}
-	return ""
 }

@@ -47,7 +47,7 @@ func (c *catFile) Run(g *cli.Git) error {
 	case c.mode == 0 || len(g.Args) != 1:
 		return command.Usagef("a type or an option is needed, and one object")
 	}
-	if id, ok := repo.ParseID(g.Args[0]); ok && c.mode == 'e' && !r.Has(id) {
+	if id, ok := repo.ParseID(g.Args[0]); ok && c.mode == 'e' && r.Lacks(id) {
 		return command.Exit(1)
 	}
 	id := mustResolve(r, g.Args[0])
@@ -87,7 +87,7 @@ func (c *catFile) batch(g *cli.Git) {
 			name, rest, _ = strings.Cut(name, " ")
 		}
 		id, ok := r.Resolve(name)
-		if !ok || !r.Has(id) {
+		if !ok || r.Lacks(id) {
 			g.Out.WriteString(name + " missing\n")
 			continue
 		}

@@ -1,6 +1,7 @@
 package pretty
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/nacre-sh/nacre/builtins/internal/git/repo"
@@ -20,6 +21,14 @@ func InUTF8(c *repo.Commit) *repo.Commit {
 		}
 	}
 	return c
+}
+
+// NeedUTF8Output ends the command if the configuration would have git print a commit in another encoding.
+func NeedUTF8Output(config *repo.Config, c *repo.Commit) {
+	name := cmp.Or(config.String("i18n.logoutputencoding"), config.String("i18n.commitencoding"))
+	if name != "" && !strings.EqualFold(strings.ReplaceAll(name, "-", ""), "utf8") && !isASCII(c.Raw) {
+		repo.DieOfSetting("i18n.logOutputEncoding", "UTF-8")
+	}
 }
 
 func fromLatin1(text string) string {

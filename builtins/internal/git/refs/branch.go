@@ -16,6 +16,7 @@ type branch struct {
 	local, remote, list, current, changes bool
 	verbosity                             int
 	abbrev                                cli.Abbrev
+	columns                               cli.Columns
 }
 
 func (c *branch) Declare(d *command.Decl) {
@@ -26,7 +27,8 @@ func (c *branch) Declare(d *command.Decl) {
 	d.Flag("-l, --list", "take the operands for patterns").On(&c.list)
 	d.Flag("-v, --verbose", "show each commit; twice, the upstream too").Do(func() { c.verbosity++ })
 	d.Flag("--show-current", "print the name of the current branch").On(&c.current)
-	d.Flag("-q, --quiet, --no-column", "do nothing")
+	d.Flag("-q, --quiet", "do nothing")
+	c.columns.Declare(d)
 	c.abbrev.Declare(d)
 	c.declare(d)
 	d.Flag("-d, -D, -m, -M, -c, -C, -f, -t, --delete, --move, --copy, --force, --no-track, --unset-upstream, "+
@@ -55,6 +57,9 @@ func (c *branch) Run(g *cli.Git) error {
 		refs = append(refs, f.repo.Refs(remotesPrefix)...)
 	}
 	refs, err := c.arrange(f, c.named(refs, g.Args), "branch.sort")
+	if c.verbosity == 0 {
+		c.columns.Refuse(f.repo, "branch", len(refs))
+	}
 	if c.formatted {
 		f.print(refs, c.format)
 		return err

@@ -1,6 +1,7 @@
 package refs
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -133,19 +134,21 @@ func (f *fields) remoteField(ref repo.Ref, a atom) string {
 	name, isBranch := strings.CutPrefix(ref.Name, headsPrefix)
 	upstream := f.repo.Upstream(name)
 	if isBranch && a.name == "push" {
-		upstream = ""
-		_ = repo.Catch(func() { upstream = f.repo.ExpandBranch(name + "@{push}") }) // It may have none.
-		if !strings.HasSuffix(upstream, "/"+name) && f.repo.Config.String("push.default") != "upstream" {
-			return ""
-		}
+		upstream, _ = f.repo.PushTarget(name) // It may have none.
 	}
 	if !isBranch || upstream == "" {
 		return ""
 	}
 	switch a.option {
 	case "remotename":
+		if own := cmp.Or(f.repo.Config.String("branch."+name+".pushremote"), f.repo.Config.String("remote.pushdefault")); own != "" && a.name == "push" {
+			return own
+		}
 		return f.repo.Config.String("branch." + name + ".remote")
 	case "remoteref":
+		if a.name == "push" {
+			repo.DieUnsupported("%(push:remoteref)", "use %(push)")
+		}
 		return f.repo.Config.String("branch." + name + ".merge")
 	case "track,nobracket", "nobracket,track":
 		words, _ := f.distance(ref.ID, upstream)
@@ -210,6 +213,9 @@ func (f *fields) ofObject(id repo.ID, a atom) value {
 	head, text, _ := strings.Cut(string(data), "\n\n")
 	switch a.name {
 	case "subject", "body", "trailers", "contents":
+		if a.name == "trailers" || strings.HasPrefix(a.option, "trailers") {
+			cli.NeedPlainTrailers(f.repo.Config)
+		}
 		return messageField(text, a)
 	case "tree", "parent":
 		names := headers(head, a.name)

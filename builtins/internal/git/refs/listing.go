@@ -146,14 +146,10 @@ func (d descendants) has(tip repo.ID) bool {
 	return d.known[tip]
 }
 
-// arrange filters and sorts. Setting names the configuration's default for --sort.
+// arrange filters and sorts. Setting names the configuration's keys, which --sort outweighs.
 func (l *listing) arrange(f *fields, refs []repo.Ref, setting string) ([]repo.Ref, error) {
 	refs, err := l.filter(f.git, refs)
-	keys := l.sortKeys
-	if keys == nil {
-		keys = f.repo.Config.All(setting)
-	}
-	for _, key := range append([]string{"refname"}, keys...) {
+	for _, key := range slices.Concat([]string{"refname"}, f.repo.Config.All(setting), l.sortKeys) {
 		l.sortBy(f, refs, key)
 	}
 	return refs, err
@@ -170,6 +166,10 @@ func (l *listing) sortBy(f *fields, refs []repo.Ref, key string) {
 		}
 		values[ref.Name] = v
 	}
+	suffixes := f.repo.Config.All("versionsort.suffix")
+	if suffixes == nil {
+		suffixes = f.repo.Config.All("versionsort.prereleasesuffix")
+	}
 	slices.SortStableFunc(refs, func(x, y repo.Ref) int {
 		if x.Name == "HEAD" || y.Name == "HEAD" {
 			return strings.Compare(x.Name, y.Name) // A detached HEAD stays first.
@@ -180,31 +180,12 @@ func (l *listing) sortBy(f *fields, refs []repo.Ref, key string) {
 		}
 		switch {
 		case name != key:
-			return compareVersions(v.text, w.text)
+			return compareVersions(v.text, w.text, suffixes)
 		case v.numeric || w.numeric:
 			return cmp.Compare(v.number, w.number)
 		}
 		return strings.Compare(v.text, w.text)
 	})
-}
-
-// compareVersions is strverscmp: runs of digits compare as numbers, or after a zero as fractions.
-func compareVersions(a, b string) int {
-	const digits = "0123456789"
-	same := 0
-	for same < min(len(a), len(b)) && a[same] == b[same] {
-		same++
-	}
-	start := len(strings.TrimRight(a[:same], digits))
-	run := func(s string) string { return s[start : len(s)-len(strings.TrimLeft(s[start:], digits))] }
-	switch x, y := run(a), run(b); {
-	case x == "" || y == "":
-	case x[0] != '0' && y[0] != '0' && len(x) != len(y):
-		return cmp.Compare(len(x), len(y))
-	case same > start && strings.Trim(a[start:same], "0") == "" && (len(x) == same-start) != (len(y) == same-start):
-		return cmp.Compare(len(y), len(x))
-	}
-	return strings.Compare(a, b)
 }
 
 // print lists references in a format.

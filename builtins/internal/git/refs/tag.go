@@ -13,6 +13,7 @@ type tag struct {
 	listing
 	list, changes bool
 	lines         int
+	columns       cli.Columns
 }
 
 func (c *tag) Declare(d *command.Decl) {
@@ -24,7 +25,7 @@ func (c *tag) Declare(d *command.Decl) {
 		}
 		return err
 	})
-	d.Flag("--no-column", "do nothing")
+	c.columns.Declare(d)
 	c.declare(d)
 	d.Flag("-v, --verify", "check a signature").Unsupported(repo.UseHostGit)
 	d.Flag("-a, -s, -d, -f, -e, --annotate, --sign, --delete, --force", "refused: it would change the repository").On(&c.changes)
@@ -43,6 +44,9 @@ func (c *tag) Run(g *cli.Git) error {
 		c.format = "%(refname:lstrip=2)"
 	}
 	refs, err := c.arrange(f, c.named(f.repo.Refs(tagsPrefix), g.Args), "tag.sort")
+	if c.lines == 0 {
+		c.columns.Refuse(f.repo, "tag", len(refs))
+	}
 	f.print(refs, c.format)
 	return err
 }

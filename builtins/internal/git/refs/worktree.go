@@ -44,6 +44,9 @@ func checkouts(r *repo.Repo) []checkout {
 	for _, entry := range entries {
 		dir := "worktrees/" + entry.Name + "/"
 		if gitFile, ok := read(dir + "gitdir"); ok {
+			if !path.IsAbs(gitFile) {
+				gitFile = path.Join(r.CommonDir, dir, gitFile)
+			}
 			c := checkout{path: strings.TrimSuffix(gitFile, "/.git"), head: headOf(dir)}
 			c.lockReason, c.locked = read(dir + "locked")
 			all = append(all, c)

@@ -48,6 +48,7 @@ type attributes struct {
 	info, user []attrRule
 	byDir      map[string][]attrRule
 	macros     map[string]Attrs
+	flags      ignore.Flags
 }
 
 // Attrs returns the attributes of a file.
@@ -64,7 +65,9 @@ func (r *Repo) Attrs(path string) (found Attrs) {
 func (r *Repo) loadAttributes() *attributes {
 	if r.attributes == nil {
 		a := &attributes{byDir: map[string][]attrRule{}, macros: map[string]Attrs{"binary": parseAssignments("-diff -merge -text")}}
-		r.attributes = a
+		if r.attributes, a.flags = a, ignore.Pathname; r.ignoresCase() {
+			a.flags |= ignore.CaseFold
+		}
 		data, _ := ReadFile(r.p, firstOf(r.Config.ExpandHome(r.Config.String("core.attributesfile")), r.Config.UserFile("attributes")))
 		a.user = a.parse(data, true)
 		r.dirAttributes("")
@@ -80,7 +83,7 @@ func (r *Repo) dirAttributes(dir string) []attrRule {
 		return rules
 	}
 	name := dir + ".gitattributes"
-	data, err := ReadFile(r.p, r.Abs(name))
+	data, err := r.ReadRules(name)
 	if err != nil && r.index != nil { // as in git, a command that needs no index does not look there
 		if e := r.index.Find(name, 0); e != nil && e.Mode.IsRegular() {
 			data = r.Blob(e.ID)
@@ -137,7 +140,7 @@ func (a *attributes) apply(found Attrs, rules []attrRule, path string) Attrs {
 		if !strings.Contains(rule.pattern, "/") {
 			subject = path[strings.LastIndexByte(path, '/')+1:]
 		}
-		if ignore.Wildmatch(strings.TrimPrefix(rule.pattern, "/"), subject, ignore.Pathname) {
+		if ignore.Wildmatch(strings.TrimPrefix(rule.pattern, "/"), subject, a.flags) {
 			found = a.fill(found, rule.attrs)
 		}
 	}

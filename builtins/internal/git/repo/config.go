@@ -41,12 +41,40 @@ type Config struct {
 
 	p *command.Proc
 	r *Repo // nil outside a repository
+	// urls are those of the remotes, once a condition has asked for them.
+	urls        []string
+	asksForURLs bool
 }
 
 const maxIncludeDepth = 10
 
 func loadConfig(p *command.Proc, options Options, r *Repo) *Config {
+	for _, name := range [...]string{
+		"GIT_COMMON_DIR", "GIT_CONFIG_PARAMETERS", "GIT_DIFF_OPTS", "GIT_GRAFT_FILE", "GIT_SHALLOW_FILE", "GIT_REPLACE_REF_BASE",
+	} {
+		if p.Getenv(name) != "" {
+			DieUnsupported("the variable "+name, "unset it")
+		}
+	}
 	c := &Config{p: p, r: r}
+	if c.loadAll(options); c.asksForURLs { // the remotes may be named after the condition
+		c.urls, c.Settings = c.remoteURLs(), nil
+		c.loadAll(options)
+	}
+	return c
+}
+
+func (c *Config) remoteURLs() (urls []string) {
+	for _, s := range c.Settings {
+		if strings.HasPrefix(s.Key, "remote.") && strings.HasSuffix(s.Key, ".url") {
+			urls = append(urls, s.Value)
+		}
+	}
+	return urls
+}
+
+func (c *Config) loadAll(options Options) {
+	p, r := c.p, c.r
 	if off, _ := ParseBool(p.Getenv("GIT_CONFIG_NOSYSTEM")); !off {
 		c.load(firstOf(p.Getenv("GIT_CONFIG_SYSTEM"), "/etc/gitconfig"), ScopeSystem, 0)
 	}
@@ -70,7 +98,6 @@ func loadConfig(p *command.Proc, options Options, r *Repo) *Config {
 	for _, assignment := range options.Settings {
 		c.override(assignment)
 	}
-	return c
 }
 
 // UserFile returns the path of a file in ~/.config/git.
@@ -84,7 +111,19 @@ func (c *Config) override(assignment string) {
 		c.p.WriteStderr("error: key does not contain a section: " + key + "\n")
 		Dief("unable to parse command-line config")
 	}
-	c.Settings = append(c.Settings, Setting{Key: CanonicalKey(key), Value: value, Bare: !assigned, Scope: ScopeCommand})
+	c.add(Setting{Key: CanonicalKey(key), Value: value, Bare: !assigned, Scope: ScopeCommand}, 0)
+}
+
+// add appends a setting, and those of any file that it includes.
+func (c *Config) add(s Setting, depth int) {
+	if c.Settings = append(c.Settings, s); !c.includes(s) {
+		return
+	}
+	name := c.ExpandHome(s.Value)
+	if s.File == "" && !path.IsAbs(name) {
+		Dief("relative config includes must come from files")
+	}
+	c.load(absolute(path.Dir(s.File), name), s.Scope, depth+1)
 }
 
 func (c *Config) load(file string, scope Scope, depth int) {
@@ -104,10 +143,7 @@ func (c *Config) load(file string, scope Scope, depth int) {
 	}
 	for _, s := range settings {
 		s.Scope, s.File, s.Included = scope, file, depth > 0
-		c.Settings = append(c.Settings, s)
-		if c.includes(s) {
-			c.load(absolute(path.Dir(file), c.ExpandHome(s.Value)), scope, depth+1)
-		}
+		c.add(s, depth)
 	}
 }
 
@@ -118,6 +154,10 @@ func (c *Config) includes(s Setting) bool {
 		return s.Key == "include.path"
 	}
 	kind, pattern, _ := strings.Cut(strings.TrimSuffix(condition, ".path"), ":")
+	if pattern, ok := strings.CutPrefix(pattern, "remote.*.url:"); ok && kind == "hasconfig" {
+		c.asksForURLs = true
+		return slices.ContainsFunc(c.urls, func(url string) bool { return ignore.Wildmatch(pattern, url, ignore.Pathname) })
+	}
 	if strings.HasSuffix(pattern, "/") {
 		pattern += "**"
 	}
@@ -232,5 +272,5 @@ func ParseInt(text string) (int, bool) {
 		}
 	}
 	n, err := strconv.ParseInt(text, 0, 64-shift)
-	return int(n) << shift, err == nil
+	return int(n) << shift, err == nil && !strings.ContainsAny(text, "_oO") // Go's notations are not C's
 }

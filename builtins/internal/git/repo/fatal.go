@@ -23,6 +23,12 @@ func DieUnsupported(what, wayRound string) {
 	panic(&Fatal{Message: what + " is not supported in nacre; " + wayRound, Unsupported: true})
 }
 
+// DieOfSetting ends the command because a setting asks for something that nacre lacks. Plain is a
+// value that does not.
+func DieOfSetting(key, plain string) {
+	DieUnsupported("the setting "+key, "turn it off with git -c "+key+"="+plain)
+}
+
 // UseHostGit is the way round for what only real git can do.
 const UseHostGit = "allow the host's git with a policy rule"
 

@@ -74,9 +74,24 @@ func (r *Repo) Index() *Index {
 	if index.written = stat.Mtime; index.sparse {
 		r.expandSparse(index)
 	}
-	r.index = index
+	if r.index = index; r.WorkTree != "" && r.Config.Bool("core.sparsecheckout", false) && !r.Config.Bool("sparse.expectfilesoutsideofpatterns", false) {
+		r.unskipPresent()
+	}
 	return index
 }
+
+// unskipPresent makes the files that a sparse checkout leaves out count again if they are there.
+func (r *Repo) unskipPresent() {
+	for i := range r.index.Entries {
+		if e := &r.index.Entries[i]; e.SkipWorktree {
+			_, at := r.locateFile(e.Path)
+			e.SkipWorktree = at < 0
+		}
+	}
+}
+
+// Sparse reports whether the index names whole directories in place of their files.
+func (x *Index) Sparse() bool { return x.sparse }
 
 func (x *Index) parse(data []byte) error {
 	if len(data) < 12+idSize {
@@ -96,7 +111,8 @@ func (x *Index) parse(data []byte) error {
 	for i := range x.Entries {
 		e := &x.Entries[i]
 		e.parse(&in, version, previous.Path)
-		sorted = sorted && (e.Path > previous.Path || e.Path == previous.Path && e.Stage > previous.Stage)
+		// A path has either stage 0 or some of the others.
+		sorted = sorted && (e.Path > previous.Path || e.Path == previous.Path && e.Stage > previous.Stage && previous.Stage > 0)
 		previous = e
 	}
 	err := x.parseExtensions(&in)

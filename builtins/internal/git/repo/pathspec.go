@@ -50,12 +50,22 @@ func (r *Repo) pathPattern(arg string) PathPattern {
 		Dief("empty string is not a valid pathspec. please use . instead if you meant to match all paths")
 	}
 	p := PathPattern{Original: arg, Text: arg}
-	literal, _ := ParseBool(r.p.Getenv("GIT_LITERAL_PATHSPECS"))
-	literal = literal || r.options.LiteralPathspecs
+	asked := func(variable string) bool {
+		on, _ := ParseBool(r.p.Getenv(variable))
+		return on
+	}
+	literal := asked("GIT_LITERAL_PATHSPECS") || r.options.LiteralPathspecs
 	var magic []string
 	if !literal {
 		magic, p.Text = cutMagic(arg)
 	}
+	if asked("GIT_ICASE_PATHSPECS") {
+		magic = append(magic, "icase")
+	}
+	if asked("GIT_GLOB_PATHSPECS") {
+		magic = append(magic, "glob")
+	}
+	literal = literal || asked("GIT_NOGLOB_PATHSPECS") && !slices.Contains(magic, "glob")
 	top := false
 	for _, word := range magic {
 		switch word {

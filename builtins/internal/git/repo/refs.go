@@ -1,6 +1,9 @@
 package repo
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -35,7 +38,11 @@ func (r *Repo) Ref(name string) (Ref, bool) {
 		if !ValidRefName(name) {
 			break
 		}
-		data, ok := r.GitFile(name)
+		file := r.GitPath(name)
+		if rest, ok := strings.CutPrefix(name, "main-worktree/"); ok {
+			file = r.CommonDir + "/" + rest
+		}
+		data, ok := r.readOptional(file)
 		if !ok {
 			if rest := r.packedFrom(name); len(rest) > 0 && rest[0].Name == name {
 				ref.ID = rest[0].ID
@@ -65,6 +72,11 @@ func (r *Repo) Ref(name string) (Ref, bool) {
 // Refs returns the references whose names start with prefix, which ends in a slash, sorted by name.
 func (r *Repo) Refs(prefix string) []Ref {
 	refs := r.looseRefs(nil, prefix)
+	if prefix == "refs/" && r.GitDir != r.CommonDir {
+		for _, own := range [...]string{"refs/bisect/", "refs/worktree/", "refs/rewritten/"} {
+			refs = r.looseRefs(refs, own)
+		}
+	}
 	for _, ref := range r.packedFrom(prefix) {
 		if !strings.HasPrefix(ref.Name, prefix) {
 			break
@@ -163,20 +175,70 @@ func (r *Repo) ShortRef(name string) string {
 // Upstream returns the full name of the reference that a branch, given by its short name, follows.
 // That reference need not exist. It is empty if the branch follows none.
 func (r *Repo) Upstream(branch string) string {
-	remote, merge := r.Config.String("branch."+branch+".remote"), r.Config.String("branch."+branch+".merge")
-	if remote == "" || merge == "" {
+	remote, merges := r.Config.String("branch."+branch+".remote"), r.Config.All("branch."+branch+".merge")
+	if remote == "" || merges == nil {
 		return ""
 	}
-	if remote == "." {
-		return merge
+	if remote != "." {
+		return r.tracking(remote, merges[0])
 	}
-	return r.tracking(remote, merge)
+	if refs := r.FindRefs(merges[0]); len(refs) == 1 {
+		return refs[0].Name
+	}
+	return merges[0]
+}
+
+// PushTarget returns the local reference that tracks where git push would send a branch, which is
+// given by its short name.
+func (r *Repo) PushTarget(branch string) (string, error) {
+	c, name := r.Config, "refs/heads/"+branch
+	remote := cmp.Or(c.String("branch."+branch+".pushremote"), c.String("remote.pushdefault"), c.String("branch."+branch+".remote"), "origin")
+	mode := cmp.Or(c.String("push.default"), "simple")
+	if refspecs := c.All("remote." + remote + ".push"); refspecs != nil {
+		if mode, name = "current", mapRef(refspecs, name); name == "" {
+			return "", fmt.Errorf("push refspecs for '%s' do not include '%s'", remote, branch)
+		}
+	} else if c.Bool("remote."+remote+".mirror", false) {
+		mode = "current"
+	}
+	upstream, target := r.Upstream(branch), r.tracking(remote, name)
+	switch {
+	case mode == "nothing":
+		return "", errors.New("push has no destination (push.default is 'nothing')")
+	case mode != "current" && mode != "matching" && upstream == "":
+		return "", r.noUpstream(branch)
+	case mode == "upstream" || mode == "tracking":
+		return upstream, nil
+	case target == "":
+		return "", fmt.Errorf("push destination '%s' on remote '%s' has no local tracking branch", name, remote)
+	case mode == "simple" && target != upstream:
+		return "", errors.New("cannot resolve 'simple' push to a single destination")
+	}
+	return target, nil
+}
+
+func (r *Repo) noUpstream(branch string) error {
+	if _, exists := r.Ref("refs/heads/" + branch); !exists {
+		return fmt.Errorf("no such branch: '%s'", branch)
+	}
+	if merge := r.Config.String("branch." + branch + ".merge"); merge != "" && r.Config.String("branch."+branch+".remote") != "" {
+		return fmt.Errorf("upstream branch '%s' not stored as a remote-tracking branch", merge)
+	}
+	return fmt.Errorf("no upstream configured for branch '%s'", branch)
 }
 
 // tracking returns the local reference into which a remote's reference is fetched, or "".
 func (r *Repo) tracking(remote, name string) string {
-	for _, refspec := range r.Config.All("remote." + remote + ".fetch") {
-		from, to, _ := strings.Cut(strings.TrimPrefix(refspec, "+"), ":")
+	return mapRef(r.Config.All("remote."+remote+".fetch"), name)
+}
+
+// mapRef returns what the first refspec that fits makes of a name, or "".
+func mapRef(refspecs []string, name string) string {
+	for _, refspec := range refspecs {
+		from, to, mapped := strings.Cut(strings.TrimPrefix(refspec, "+"), ":")
+		if !mapped {
+			continue
+		}
 		before, after, wild := strings.Cut(from, "*")
 		if !wild && from == name {
 			return to

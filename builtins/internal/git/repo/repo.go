@@ -48,6 +48,8 @@ type Repo struct {
 	attributes *attributes
 	abbrev     int
 	listings   map[string]*listing
+	// folded holds the index's files, and its directories with their slashes, in lower case.
+	folded map[string]bool
 	// nested says that this is a submodule, of which the environment says nothing.
 	nested bool
 }
@@ -237,6 +239,9 @@ func (r *Repo) denied(name string) bool {
 // "logs/refs/stash", minding which are shared between work trees.
 func (r *Repo) GitPath(name string) string {
 	first, rest, _ := strings.Cut(name, "/")
+	if name == "info/sparse-checkout" {
+		return r.GitDir + "/" + name
+	}
 	if first == "logs" && rest != "" {
 		first, rest, _ = strings.Cut(rest, "/")
 	}
@@ -246,7 +251,7 @@ func (r *Repo) GitPath(name string) string {
 			break
 		}
 		fallthrough
-	case "objects", "packed-refs", "config", "shallow", "info", "hooks", "logs", "worktrees", "remotes", "branches":
+	case "objects", "packed-refs", "config", "shallow", "info", "hooks", "logs", "worktrees", "remotes", "branches", "rr-cache":
 		return r.CommonDir + "/" + name
 	}
 	return r.GitDir + "/" + name
@@ -262,6 +267,19 @@ func (r *Repo) readOptional(name string) ([]byte, bool) {
 		Dief("unable to read %s: %v", name, err)
 	}
 	return data, err == nil
+}
+
+// ReadRules reads a file of the work tree such as .gitignore, which git does not read through a link.
+func (r *Repo) ReadRules(name string) ([]byte, error) {
+	data, err := ReadFile(r.p, r.Abs(name))
+	if err != nil {
+		return nil, err
+	}
+	if stat, _ := r.p.Lstat(r.Abs(name)); stat.Mode.IsSymlink() {
+		r.Warn("unable to access '" + name + "': " + abi.ELOOP.Error())
+		return nil, abi.ELOOP
+	}
+	return data, nil
 }
 
 func isAbsent(err error) bool {

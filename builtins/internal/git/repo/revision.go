@@ -137,7 +137,7 @@ func (r *Repo) dieOfIndexPath(stage uint8, path string) {
 
 func (r *Repo) peeled(text string, want Type) (ID, bool) {
 	id, ok := r.revision(text, want)
-	if !ok || !r.Has(id) {
+	if !ok || r.Lacks(id) {
 		return id, false
 	}
 	return r.Peel(id, want)
@@ -181,7 +181,7 @@ func (r *Repo) braces(text, base, inside string) (ID, bool) {
 	}
 	want := ParseType(inside)
 	id, ok := r.revision(base, want)
-	if ok = ok && r.Has(id); !ok || want == 0 && inside != "" {
+	if ok = ok && !r.Lacks(id); !ok || want == 0 && inside != "" {
 		return id, ok && inside == "object"
 	}
 	if id, ok = r.Peel(id, want); !ok {
@@ -265,16 +265,16 @@ func (r *Repo) ExpandBranch(text string) string {
 			Dief("HEAD does not point to a branch")
 		}
 	}
-	pushRemote := firstOf(r.Config.String("branch."+branch+".pushremote"), r.Config.String("remote.pushdefault"))
-	if strings.EqualFold(selector, "push") && (pushRemote != "" || r.Config.String("push.default") == "current") {
-		return r.tracking(firstOf(pushRemote, firstOf(r.Config.String("branch."+branch+".remote"), "origin")), "refs/heads/"+branch)
+	if strings.EqualFold(selector, "push") {
+		target, err := r.PushTarget(branch)
+		if err != nil {
+			Dief("%v", err)
+		}
+		return target
 	}
 	upstream := r.Upstream(branch)
 	if upstream == "" {
-		if _, exists := r.Ref("refs/heads/" + branch); !exists {
-			Dief("no such branch: '%s'", branch)
-		}
-		Dief("no upstream configured for branch '%s'", branch)
+		Dief("%v", r.noUpstream(branch))
 	}
 	return upstream
 }

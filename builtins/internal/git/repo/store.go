@@ -33,6 +33,7 @@ type objectDir struct {
 
 const (
 	maxAlternateDepth = 5
+	maxReplaceDepth   = 5
 	// maxExpansion is the most that deflate can shrink data by.
 	maxExpansion = 1032
 )
@@ -40,6 +41,11 @@ const (
 func (r *Repo) objects() *store {
 	if r.store.dirs == nil {
 		r.addObjectDir(firstOf(r.getenv("GIT_OBJECT_DIRECTORY"), r.CommonDir+"/objects"), 0)
+		for name := range strings.SplitSeq(r.getenv("GIT_ALTERNATE_OBJECT_DIRECTORIES"), ":") {
+			if name != "" {
+				r.addObjectDir(name, 1)
+			}
+		}
 	}
 	return &r.store
 }
@@ -65,7 +71,8 @@ func (r *Repo) addObjectDir(name string, depth int) {
 	entries, _ = r.p.ReadDir(name+"/pack", false)
 	for _, entry := range entries {
 		s.partial = s.partial || strings.HasSuffix(entry.Name, ".promisor")
-		if base, ok := strings.CutSuffix(entry.Name, ".idx"); ok {
+		// An index without its pack is what an interrupted repack leaves.
+		if base, ok := strings.CutSuffix(entry.Name, ".idx"); ok && slices.ContainsFunc(entries, func(e abi.DirEntry) bool { return e.Name == base+".pack" }) {
 			s.packs = append(s.packs, openPack(r.p, name+"/pack/"+base))
 		}
 	}
@@ -118,15 +125,29 @@ func (r *Repo) Lookup(id ID) (Type, []byte) {
 			return t, data
 		}
 	}
-	switch {
-	case id == EmptyTree():
+	if id == EmptyTree() {
 		return TypeTree, nil
+	}
+	s.dieIfElsewhere(id)
+	return 0, nil
+}
+
+// Lacks is the opposite of Has, but ends the command where git might have found the object.
+func (r *Repo) Lacks(id ID) bool {
+	if r.Has(id) {
+		return false
+	}
+	r.store.dieIfElsewhere(id)
+	return true
+}
+
+func (s *store) dieIfElsewhere(id ID) {
+	switch {
 	case s.fault != "":
 		Dief("bad object %s: %s", id, s.fault)
 	case s.partial:
 		DieUnsupported("fetching object "+id.String()+", which this partial clone lacks,", UseHostGit)
 	}
-	return 0, nil
 }
 
 // Blob returns the contents of a file.
@@ -156,11 +177,19 @@ func (r *Repo) replacement(id ID) ID {
 			}
 		}
 	}
-	if other, ok := r.replacements[id]; ok {
-		return other
+	for range maxReplaceDepth {
+		other, ok := r.replacements[id]
+		if !ok {
+			return id
+		}
+		id = other
 	}
+	Dief("replace depth too high for object %s", id)
 	return id
 }
+
+// Replaced reports whether another object stands in for id.
+func (r *Repo) Replaced(id ID) bool { return r.replacement(id) != id }
 
 func (s *store) locate(id ID) (*pack, int64) {
 	for i, p := range s.packs {

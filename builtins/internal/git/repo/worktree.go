@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/nacre-sh/nacre/builtins/internal/ascii"
 	"github.com/nacre-sh/nacre/builtins/internal/ignore"
 	"github.com/nacre-sh/nacre/internal/abi"
 )
@@ -48,7 +49,37 @@ func (r *Repo) locateFile(path string) (*listing, int) {
 	if i, ok := l.byName[path[start:]]; ok && l.entries[i].Stat != nil {
 		return l, i
 	}
-	return l, -1
+	if len(l.entries) == 0 || !r.ignoresCase() || r.p.Access(r.Abs(path), 0) != nil {
+		return l, -1
+	}
+	// The disk has the file under another spelling.
+	return l, slices.IndexFunc(l.entries, func(e abi.DirEntry) bool { return e.Stat != nil && strings.EqualFold(e.Name, path[start:]) })
+}
+
+func (r *Repo) ignoresCase() bool { return r.Config.Bool("core.ignorecase", false) }
+
+// tracksInAnyCase reports whether core.ignoreCase makes the index have a file, or a directory with its slash.
+func (r *Repo) tracksInAnyCase(path string) bool {
+	if r.folded == nil {
+		if r.folded = map[string]bool{}; r.ignoresCase() {
+			for _, e := range r.Index().Entries {
+				for name := lowerASCII(e.Path); name != "" && !r.folded[name]; name = name[:strings.LastIndexByte(name[:len(name)-1], '/')+1] {
+					r.folded[name] = true
+				}
+			}
+		}
+	}
+	return len(r.folded) > 0 && r.folded[lowerASCII(path)]
+}
+
+func lowerASCII(text string) string {
+	b := []byte(text)
+	for i, c := range b {
+		if ascii.IsLetter(c) {
+			b[i] = c | 0x20
+		}
+	}
+	return view(b)
 }
 
 // Examine returns the mode that an entry's file has in the work tree, or zero if it is gone, and
@@ -63,7 +94,7 @@ func (r *Repo) Examine(e *Entry) (mode Mode, unchanged bool) {
 	}
 	stat := l.entries[i].Stat
 	if stat.Mode.IsDir() {
-		if e.Mode == ModeSubmodule || r.Submodule(e.Path) != nil {
+		if e.Mode == ModeSubmodule || r.holdsRepository(e.Path) {
 			return ModeSubmodule, false
 		}
 		return 0, false
@@ -107,29 +138,44 @@ func (r *Repo) Submodule(path string) *Repo {
 		return nil
 	}
 	sub.Config = loadConfig(r.p, Options{}, sub)
+	sub.checkFormat()
 	return sub
+}
+
+// holdsRepository reports whether a directory is the work tree of another repository, of any format.
+// A .git file that leads to none does not make it one.
+func (r *Repo) holdsRepository(path string) (found bool) {
+	_ = Catch(func() { found = (&Repo{p: r.p}).enter(r.Abs(path + "/.git")) })
+	return found
 }
 
 // Ignores returns the standard ignore rules. The extra ones are weaker than any .gitignore.
 func (r *Repo) Ignores(extra ...*ignore.List) *ignore.Tree {
-	read := func(name, shown string) *ignore.List {
-		data, err := ReadFile(r.p, name)
-		if err != nil {
-			return nil
-		}
+	parse := func(shown string, data []byte) *ignore.List {
 		list := ignore.Parse(shown, data)
-		list.Fold = r.Config.Bool("core.ignorecase", false)
+		list.Fold = r.ignoresCase()
 		return list
+	}
+	read := func(name, shown string) *ignore.List {
+		data, _ := ReadFile(r.p, name)
+		return parse(shown, data)
 	}
 	info := r.GitPath("info/exclude")
 	user := firstOf(r.Config.ExpandHome(r.Config.String("core.excludesfile")), r.Config.UserFile("ignore"))
 	return ignore.NewTree(func(dir string) *ignore.List {
+		name, listed := dir+".gitignore", true
 		if l := r.listings[dir]; l != nil {
-			if _, ok := l.byName[".gitignore"]; !ok {
-				return nil
+			_, listed = l.byName[".gitignore"]
+		}
+		if listed {
+			if data, err := r.ReadRules(name); err == nil {
+				return parse(name, data)
 			}
 		}
-		return read(r.Abs(dir+".gitignore"), dir+".gitignore")
+		if e := r.Index().Find(name, 0); e != nil && e.SkipWorktree && e.Mode.IsRegular() {
+			return parse(name, r.Blob(e.ID))
+		}
+		return nil
 	}, append(extra, read(info, strings.TrimPrefix(info, r.Abs(""))), read(absolute(r.WorkTree, user), user))...)
 }
 
@@ -167,7 +213,7 @@ func (r *Repo) searchDir(s *Search, dir string, found *Others) {
 			if s.Paths.Enters(path + "/") {
 				r.searchSubdir(s, path, found)
 			}
-		case (entry.Type.IsRegular() || entry.Type.IsSymlink()) && s.Paths.Match(path, false) && !r.Hidden(path):
+		case (entry.Type.IsRegular() || entry.Type.IsSymlink()) && s.Paths.Match(path, false) && !r.Hidden(path) && !r.tracksInAnyCase(path):
 			found.add(s, path, s.Ignores(path, false))
 		}
 	}
@@ -186,12 +232,12 @@ func (r *Repo) searchSubdir(s *Search, path string, found *Others) {
 	if ignored && !s.Ignored || r.Hidden(path) {
 		return
 	}
-	if len(r.Index().Below(dir)) > 0 {
+	if len(r.Index().Below(dir)) > 0 || r.tracksInAnyCase(dir) {
 		r.searchDir(s, dir, found)
 		return
 	}
 	whole := s.Paths.Match(dir, true)
-	if ignored && s.Matching || r.p.Access(r.Abs(dir+".git"), 0) == nil && r.Submodule(path) != nil {
+	if ignored && s.Matching || r.holdsRepository(path) {
 		if whole {
 			found.add(s, dir, ignored)
 		}

@@ -64,6 +64,9 @@ func (c *config) Declare(d *command.Decl) {
 }
 
 func (c *config) Run(g *cli.Git) error {
+	if c.file == "" && c.scope == "" {
+		c.file = g.Getenv("GIT_CONFIG")
+	}
 	switch n := len(g.Args); {
 	case c.action == change || c.action == getOrSet && n > 1:
 		return g.Refuse("this form of git config")

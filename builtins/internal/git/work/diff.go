@@ -28,7 +28,7 @@ func (c *diff) Declare(d *command.Decl) {
 }
 
 func (c *diff) Run(g *cli.Git) error {
-	c.options.Format = cmp.Or(c.options.Format, changes.Patch)
+	c.options.Format, c.options.External = cmp.Or(c.options.Format, changes.Patch), true
 	r, found := g.OptionalRepo()
 	if c.noIndex || !found || len(g.Args) == 2 && slices.ContainsFunc(g.Args, func(arg string) bool { return isOutside(g, r, arg) }) {
 		return c.compareFiles(g, r, found)
@@ -117,6 +117,7 @@ func (c *diff) compareBlobs(g *cli.Git, d *changes.Differ, tips []repo.Tip) erro
 	case len(tips) != 1 || len(d.Paths) != 1:
 		return command.Usagef("a blob is compared with one other blob or file")
 	}
+	d.NameSides("o/", "w/")
 	name := d.Paths[0].Text
 	stat, err := g.Lstat(g.Repo().Abs(name))
 	if err != nil || !stat.Mode.IsRegular() && !stat.Mode.IsSymlink() {

@@ -28,6 +28,7 @@ func (c *diff) compareFiles(g *cli.Git, r *repo.Repo, inRepo bool) error {
 	}
 	c.options.ExitCode = true
 	w := fileWalk{g: g, d: changes.New(r, c.options, nil)}
+	w.d.NameSides("1/", "2/")
 	a, b := g.Args[0], g.Args[1]
 	if aIsDir, bIsDir := w.mode(a) == repo.ModeTree, w.mode(b) == repo.ModeTree; aIsDir && !bIsDir {
 		a = inside(a, path.Base(b))

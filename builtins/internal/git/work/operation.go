@@ -28,6 +28,10 @@ func (c *status) printOperation() {
 		c.section("You are currently bisecting, started from branch '"+c.state("BISECT_START")+"'.", `use "git bisect reset" to get back to the original branch`)
 	}
 	if entries := c.r.Index().Entries; len(entries) > 0 && c.r.Config.Bool("core.sparsecheckout", false) {
+		if c.r.Index().Sparse() {
+			c.line("You are in a sparse checkout.\n")
+			return
+		}
 		skipped := 0
 		for i := range entries {
 			if entries[i].SkipWorktree {

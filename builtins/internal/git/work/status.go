@@ -25,7 +25,8 @@ type status struct {
 	options                      changes.Options
 	format                       statusFormat
 	branch, noBranch, stash, nul bool
-	verbose                      bool
+	verbose, counts, countsGiven bool
+	columns                      cli.Columns
 	untrackedMode, ignoredMode   string
 
 	r   *repo.Repo
@@ -67,7 +68,9 @@ func (c *status) Declare(d *command.Decl) {
 	})
 	d.Flag("-M[N], --find-renames[=N], --renames", "find renames of files that are N alike").Func(c.options.SetRenames)
 	command.Set(d.Flag("--no-renames", "find none"), &c.options.Detect, changes.NoRenames)
-	d.Flag("--ahead-behind, --no-column", "do nothing: these are the defaults")
+	d.Flag("--ahead-behind", "count the commits by which the upstream differs, as by default").On(&c.counts).On(&c.countsGiven)
+	d.Flag("--no-ahead-behind", "only say whether it does").Off(&c.counts).On(&c.countsGiven)
+	c.columns.Declare(d)
 	c.options.DeclareSubmodules(d)
 }
 
@@ -96,9 +99,10 @@ func (c *status) configure(config *repo.Config) {
 	}
 	c.branch = c.branch || c.format == shortFormat && !c.noBranch && config.Bool("status.branch", false)
 	c.stash = c.stash || config.Bool("status.showstash", false)
-	if c.options.Detect == 0 && !strings.HasPrefix(config.String("status.renames"), "cop") && !config.Bool("status.renames", true) {
-		c.options.Detect = changes.NoRenames
+	if !c.countsGiven {
+		c.counts = c.format >= porcelainV1 || config.Bool("status.aheadbehind", true)
 	}
+	c.options.ConfigureStatus(config)
 	c.untrackedMode = cmp.Or(c.untrackedMode, config.String("status.showuntrackedfiles"), "normal")
 	if !slices.Contains([]string{"no", "normal", "all"}, c.untrackedMode) {
 		repo.Dief("Invalid untracked files mode '%s'", c.untrackedMode)
@@ -112,6 +116,7 @@ func (c *status) collect(paths repo.Pathspec) {
 	c.head = c.r.Head()
 	d := changes.New(c.r, c.options, paths)
 	d.BySize, d.UntrackedSubmodules = true, c.untrackedMode != "no"
+	d.AllSubmodules = !c.options.IgnoresSubmodules()
 	for _, change := range d.FindRenames(d.Staged(headTree(c.r))) {
 		if change.Status == changes.Unmerged {
 			c.conflicts = append(c.conflicts, change.New.Path)
@@ -119,6 +124,7 @@ func (c *status) collect(paths repo.Pathspec) {
 			c.staged = append(c.staged, change)
 		}
 	}
+	d.AllSubmodules = false
 	c.unstaged = d.FindRenames(slices.DeleteFunc(d.Unstaged(), func(change changes.Change) bool {
 		_, conflicted := slices.BinarySearch(c.conflicts, change.New.Path)
 		return conflicted
@@ -154,6 +160,7 @@ func (c *status) conflictKind(path string) (letters, words string) {
 type tracking struct {
 	name          string // empty if it follows none
 	gone          bool
+	differs       bool // in place of the counts, if they are not wanted
 	ahead, behind int
 }
 
@@ -165,7 +172,9 @@ func (c *status) tracking() (t tracking) {
 		return t
 	}
 	upstream, ok := c.r.Ref(name)
-	if t.name, t.gone = c.r.ShortRef(name), !ok || c.head.ID.IsZero(); !t.gone {
+	if t.name, t.gone = c.r.ShortRef(name), !ok || c.head.ID.IsZero(); !t.gone && !c.counts {
+		t.differs = c.head.ID != upstream.ID
+	} else if !t.gone {
 		t.ahead, t.behind = c.r.AheadBehind(c.head.ID, upstream.ID)
 	}
 	return t

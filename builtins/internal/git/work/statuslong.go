@@ -8,7 +8,21 @@ import (
 	"github.com/nacre-sh/nacre/builtins/internal/git/repo"
 )
 
+// refuseSettings ends the command if the configuration would have git lay out the long format otherwise.
+func (c *status) refuseSettings() {
+	if c.r.Config.Bool("status.displaycommentprefix", false) {
+		repo.DieOfSetting("status.displayCommentPrefix", "false")
+	}
+	if slices.ContainsFunc(slices.Concat(c.staged, c.unstaged), func(change changes.Change) bool {
+		return newCommits(&change) || (change.Old.Mode == repo.ModeSubmodule) != (change.New.Mode == repo.ModeSubmodule)
+	}) && c.r.Config.Bool("status.submodulesummary", false) {
+		repo.DieOfSetting("status.submoduleSummary", "false")
+	}
+	c.columns.Refuse(c.r, "status", max(len(c.others.Untracked), len(c.others.Ignored)))
+}
+
 func (c *status) printLong() {
+	c.refuseSettings()
 	c.printHead()
 	c.printOperation()
 	if c.head.ID.IsZero() {
@@ -30,7 +44,7 @@ func (c *status) printLong() {
 	if c.verbose {
 		c.options.Format = changes.Patch
 		d := changes.New(c.r, c.options, nil)
-		d.Write(c.out, d.FindRenames(d.Staged(headTree(c.r))))
+		d.Write(c.out, d.Refine(d.Staged(headTree(c.r))))
 	}
 	if !committable {
 		c.line(c.verdict())
@@ -99,6 +113,9 @@ func (c *status) printTracking(t tracking) {
 	case t.gone:
 		c.line("Your branch is based on '" + t.name + "', but the upstream is gone.")
 		c.hint(`use "git branch --unset-upstream" to fixup`)
+	case t.differs:
+		c.line("Your branch and '" + t.name + "' refer to different commits.")
+		c.hint(`use "git status --ahead-behind" for details`)
 	case t.ahead+t.behind == 0:
 		c.line("Your branch is up to date with '" + t.name + "'.")
 	case t.behind == 0:

@@ -76,6 +76,8 @@ func (c *status) branchSummary() string {
 	switch {
 	case t.gone:
 		return text + " [gone]"
+	case t.differs:
+		return text + " [different]"
 	case t.ahead > 0 && t.behind > 0:
 		return fmt.Sprintf("%s [ahead %d, behind %d]", text, t.ahead, t.behind)
 	case t.ahead > 0:
@@ -94,7 +96,9 @@ func (c *status) printBranchV2() {
 	c.line("# branch.oid " + id)
 	c.line("# branch.head " + cmp.Or(c.branchName(), "(detached)"))
 	if t := c.tracking(); t.name != "" {
-		if c.line("# branch.upstream " + t.name); !t.gone {
+		if c.line("# branch.upstream " + t.name); t.differs {
+			c.line("# branch.ab +? -?")
+		} else if !t.gone {
 			c.line(fmt.Sprintf("# branch.ab +%d -%d", t.ahead, t.behind))
 		}
 	}
