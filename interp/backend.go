@@ -35,6 +35,8 @@ func (b *backend) warm(ctx context.Context, modules []*guest.Module) error {
 	return b.runtime.Warm(ctx, modules...)
 }
 
+func (b *backend) limitWarm(bytes int64) { b.runtime.LimitWarm(bytes) }
+
 func (b *backend) close() error {
 	defer b.loading.Wait()
 	return b.runtime.Close()

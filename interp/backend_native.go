@@ -21,6 +21,7 @@ func newBackend(string, func(string, bool), []*guest.Module) (*backend, error) {
 }
 
 func (*backend) warm(context.Context, []*guest.Module) error { return nil }
+func (*backend) limitWarm(int64)                             {}
 func (*backend) close() error                                { return nil }
 func (*backend) newPool() *pool                              { return &pool{idle: make(map[*guest.Module][]abi.Main)} }
 

@@ -11,7 +11,10 @@ import (
 	"github.com/nacre-sh/nacre/policy"
 )
 
-func init() { control.Provide((*Shell).controls) }
+func init() {
+	control.Provide((*Shell).controls)
+	control.ProvideEngine(func(e *Engine) control.Engine { return control.Engine{LimitWarm: e.backend.limitWarm} })
+}
 
 func (s *Shell) controls() control.Shell[Request, Result] {
 	return control.Shell[Request, Result]{

@@ -33,7 +33,7 @@ type instance struct {
 	memory  memory
 	bytes   []byte // the memory as the guest now sees it
 	// resetting makes the next Reallocate give the image back.
-	resetting bool
+	resetting, keepPages bool
 
 	run     *callStack
 	session boundary.Session
@@ -91,7 +91,7 @@ func (inst *instance) Reallocate(size uint64) []byte {
 	case inst.bytes == nil:
 		inst.bytes = inst.memory.grow(int(inst.program.bundle.Image.Size))
 	case inst.resetting:
-		inst.bytes = inst.memory.reset()
+		inst.bytes = inst.memory.reset(inst.keepPages)
 	default:
 		inst.process.Charge(int64(size) - int64(len(inst.bytes)))
 		grown := inst.memory.grow(int(size))
@@ -160,21 +160,29 @@ func (inst *instance) yield() {
 
 // recycle makes the instance a spare for any Pool, or else frees it.
 func (inst *instance) recycle() {
-	if len(inst.program.spares) < maxSpares && inst.reset() == nil {
-		select {
-		case inst.program.spares <- inst:
-			return
-		default:
-		}
+	if p := inst.program; !inst.join(p.ready, true) && !inst.join(p.spares, false) {
+		inst.close()
 	}
-	inst.close()
+}
+
+// join resets the instance and adds it to idle, if there is room.
+func (inst *instance) join(idle chan<- *instance, keepPages bool) bool {
+	if len(idle) == cap(idle) || inst.bytes == nil || inst.reset(keepPages) != nil {
+		return false
+	}
+	select {
+	case idle <- inst:
+		return true
+	default:
+		return false
+	}
 }
 
 // reset puts the instance back in the state of the image. The post-link step has made sure that
 // its tables cannot change.
-func (inst *instance) reset() error {
+func (inst *instance) reset(keepPages bool) error {
 	// A memory cannot shrink, but wazero takes whatever the allocator gives it when it grows.
-	inst.resetting = true
+	inst.resetting, inst.keepPages = true, keepPages
 	memory := inst.module.Memory()
 	_, ok := memory.Grow(1)
 	inst.resetting = false

@@ -7,8 +7,9 @@ import "github.com/nacre-sh/nacre/internal/bundle"
 type memory interface {
 	// grow returns the first size bytes, or nil if there is no room for them.
 	grow(size int) []byte
-	// reset returns the memory as it started, or nil if it cannot.
-	reset() []byte
+	// reset returns the memory as it started, or nil if it cannot. With keepPages, a few pages
+	// may stay resident for the next process.
+	reset(keepPages bool) []byte
 	free()
 }
 
@@ -20,7 +21,7 @@ type heapMemory struct {
 
 func newHeapMemory(image *bundle.Image) *heapMemory {
 	m := &heapMemory{image: image}
-	m.reset()
+	m.reset(false)
 	return m
 }
 
@@ -29,7 +30,7 @@ func (m *heapMemory) grow(size int) []byte {
 	return m.bytes
 }
 
-func (m *heapMemory) reset() []byte {
+func (m *heapMemory) reset(bool) []byte {
 	m.bytes = make([]byte, m.image.Size)
 	m.image.CopyTo(m.bytes)
 	return m.bytes

@@ -21,6 +21,7 @@ type image struct {
 	*bundle.Image
 	file     *os.File // nil if the system gives none
 	fileSize int
+	scrubber *scrubber // nil if the system allows none
 }
 
 func newImage(content *bundle.Image) *image {
@@ -37,11 +38,17 @@ func newImage(content *bundle.Image) *image {
 	}
 	if err != nil || im.file.Truncate(int64(im.fileSize)) != nil {
 		im.close()
+		return im
 	}
+	im.scrubber = newScrubber(im)
 	return im
 }
 
 func (im *image) close() {
+	if im.scrubber != nil {
+		im.scrubber.close()
+		im.scrubber = nil
+	}
 	if im.file != nil {
 		im.file.Close()
 		im.file = nil
@@ -60,6 +67,9 @@ type mappedMemory struct {
 	image *image
 	space []byte // both; nil once freed
 	moved bool
+	// size is the most of space that has been handed out since a reset.
+	size    int
+	entries []uint64 // for the scrubber
 }
 
 const readWrite = unix.PROT_READ | unix.PROT_WRITE
@@ -103,6 +113,7 @@ func (m *mappedMemory) grow(size int) []byte {
 	if size > len(m.space) && !m.move(int(min(4*int64(size), math.MaxInt32&^(bundle.PageSize-1)))) && !m.move(size) {
 		return nil
 	}
+	m.size = max(m.size, size)
 	return m.space[:size:size]
 }
 
@@ -125,15 +136,21 @@ func (m *mappedMemory) move(size int) bool {
 	return true
 }
 
-func (m *mappedMemory) reset() []byte {
+func (m *mappedMemory) reset(keepPages bool) []byte {
 	if m.moved {
 		if m.free(); m.mapImage() != nil {
 			return nil
 		}
-	} else if unix.Madvise(m.space, unix.MADV_DONTNEED) != nil {
+	} else if scrubbed := keepPages && m.scrub(); !scrubbed && unix.Madvise(m.space, unix.MADV_DONTNEED) != nil {
 		return nil
 	}
+	m.size = 0
 	return m.grow(int(m.image.Size))
+}
+
+func (m *mappedMemory) scrub() bool {
+	s := m.image.scrubber
+	return s != nil && m.size <= int(m.image.Size)+maxScrubGrowth && s.scrub(m.space[:m.size], &m.entries)
 }
 
 func (m *mappedMemory) free() {

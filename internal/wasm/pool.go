@@ -1,6 +1,8 @@
 package wasm
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -9,9 +11,10 @@ import (
 
 // Bounds on the warm instances, which no process pays for while they wait.
 const (
-	maxWarmInstance = 32 << 20
-	maxWarmInPool   = 64 << 20
-	maxWarmInAll    = 512 << 20
+	maxWarmInAll = 512 << 20
+	// A Pool's allowance lies between these. One instance may have half of it.
+	maxWarmInPool = 64 << 20
+	minWarmInPool = 8 << 20
 	// idleTime is how long a Pool that runs nothing keeps its instances, at the least.
 	idleTime = 10 * time.Second
 )
@@ -28,6 +31,30 @@ type Pool struct {
 	used      bool        // since the timer was set
 	timer     *time.Timer // set while there are warm instances
 	closed    bool
+}
+
+// LimitWarm replaces the bound on the warm instances of all Pools together. If they are over it,
+// the largest Pools give theirs back.
+func (r *Runtime) LimitWarm(bytes int64) {
+	var pools []*Pool
+	r.mu.Lock()
+	if r.warmLimit = bytes; r.warmBytes > bytes {
+		pools = slices.SortedFunc(maps.Keys(r.warmPools), func(a, b *Pool) int { return cmp.Compare(b.warmBytes, a.warmBytes) })
+	}
+	r.mu.Unlock()
+	for _, pool := range pools {
+		pool.giveBack(func() bool { return r.warmBytes > r.warmLimit })
+	}
+}
+
+// allowanceLocked is how much one Pool may keep: an equal share, once half of the room is taken. A
+// guest's heap is mostly garbage, so many Shells do better to have theirs reset now and then than
+// for a few to keep them.
+func (r *Runtime) allowanceLocked() int64 {
+	if r.warmBytes <= r.warmLimit/2 {
+		return maxWarmInPool
+	}
+	return min(max(r.warmLimit/int64(len(r.warmPools)), minWarmInPool), maxWarmInPool)
 }
 
 // NewPool returns an empty Pool.
@@ -82,7 +109,8 @@ func (pool *Pool) keep(inst *instance) bool {
 	r, size := pool.runtime, inst.footprint()
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if pool.closed || size > maxWarmInstance || pool.warmBytes+size > maxWarmInPool || r.warmBytes+size > maxWarmInAll {
+	allowance := r.allowanceLocked()
+	if pool.closed || size > allowance/2 || pool.warmBytes+size > allowance || r.warmBytes+size > r.warmLimit {
 		return false
 	}
 	pool.warm, pool.used = append(pool.warm, inst), true

@@ -80,7 +80,7 @@ func TestEveryKindOfMemoryGrowsAndResets(t *testing.T) {
 				got[at], want[at] = 1, 1
 			}
 		}
-		if !bytes.Equal(m.reset(), fresh) {
+		if !bytes.Equal(m.reset(true), fresh) {
 			t.Errorf("%T: wrong after a reset", m)
 		}
 		m.free()
@@ -92,7 +92,7 @@ func TestIdlePoolGivesItsInstancesBack(t *testing.T) {
 	pool := r.NewPool()
 	pool.idleTime = time.Millisecond
 	output(t, pool, "runs")
-	inst := <-r.programs[0].spares
+	inst := <-r.programs[0].ready
 	inst.recycle()
 	if got := output(t, pool, "runs"); got != "1\n" {
 		t.Errorf("runs seen: %q", got)
@@ -118,6 +118,32 @@ func TestPoolIsBounded(t *testing.T) {
 	}
 	if pool.Close(); pool.runtime.warmBytes != 0 {
 		t.Errorf("%d bytes are warm after Close", pool.runtime.warmBytes)
+	}
+}
+
+func TestLowerLimitTakesFromTheLargestPool(t *testing.T) {
+	r := newTestRuntime(t)
+	small, large := r.NewPool(), r.NewPool()
+	output(t, small, "runs")
+	output(t, large, "keep", "ten bytes.", "400000")
+	r.LimitWarm(r.warmBytes - 1)
+	if len(small.warm) != 1 || len(large.warm) != 0 {
+		t.Errorf("the small pool keeps %d instances, and the large one %d", len(small.warm), len(large.warm))
+	}
+}
+
+func TestCrowdedPoolsKeepOnlySmallInstances(t *testing.T) {
+	r := newTestRuntime(t)
+	pools := []*Pool{r.NewPool(), r.NewPool(), r.NewPool(), r.NewPool(), r.NewPool(), r.NewPool(), r.NewPool(), r.NewPool(), r.NewPool()}
+	r.LimitWarm(32 << 20)
+	for _, pool := range pools {
+		output(t, pool, "runs")
+	}
+	small, grown := r.NewPool(), r.NewPool()
+	output(t, grown, "keep", "ten bytes.", "400000")
+	output(t, small, "runs")
+	if len(small.warm) != 1 || len(grown.warm) != 0 {
+		t.Errorf("kept %d small and %d grown instances", len(small.warm), len(grown.warm))
 	}
 }
 

@@ -12,15 +12,20 @@ import (
 	"github.com/nacre-sh/nacre/internal/postlink"
 )
 
-// maxSpares bounds a module's reset instances. They hold no pages, only wazero's tables.
-const maxSpares = 16
+// Bounds on a module's reset instances.
+const (
+	// maxSpares hold no pages, only wazero's tables, which take milliseconds to make.
+	maxSpares = 48
+	// maxReady more keep the pages that a short process writes.
+	maxReady = 8
+)
 
 // program is a compiled module.
 type program struct {
-	bundle  *bundle.Bundle
-	imports linker
-	image   *image
-	spares  chan *instance
+	bundle        *bundle.Bundle
+	imports       linker
+	image         *image
+	ready, spares chan *instance
 	engine
 }
 
@@ -33,7 +38,8 @@ type engine struct {
 }
 
 func newProgram(ctx context.Context, config Config, name string, b *bundle.Bundle, imports linker) (*program, error) {
-	p := &program{bundle: b, imports: imports, image: newImage(&b.Image), spares: make(chan *instance, maxSpares)}
+	p := &program{bundle: b, imports: imports, image: newImage(&b.Image)}
+	p.ready, p.spares = make(chan *instance, maxReady), make(chan *instance, maxSpares)
 	entry := openCacheEntry(config.CacheDir, name, b.ID)
 	if entry != nil && entry.verify() && p.start(ctx, b.Outline, entry.dir) == nil {
 		return p, nil
@@ -121,6 +127,11 @@ func (e engine) close() {
 // freshInstance returns an instance in the state of the image.
 func (p *program) freshInstance() (*instance, error) {
 	select {
+	case inst := <-p.ready:
+		return inst, nil
+	default:
+	}
+	select {
 	case inst := <-p.spares:
 		return inst, nil
 	default:
@@ -130,8 +141,10 @@ func (p *program) freshInstance() (*instance, error) {
 
 // close frees the program, none of whose instances may be in use.
 func (p *program) close() {
-	for len(p.spares) > 0 {
-		(<-p.spares).close()
+	for _, idle := range []chan *instance{p.ready, p.spares} {
+		for len(idle) > 0 {
+			(<-idle).close()
+		}
 	}
 	p.engine.close()
 	p.image.close()

@@ -50,6 +50,7 @@ type Runtime struct {
 	// warmPools are the pools that hold instances, and warmBytes is the size of those.
 	warmPools map[*Pool]struct{}
 	warmBytes int64
+	warmLimit int64
 }
 
 // load is a module that is loading or has loaded.
@@ -63,7 +64,7 @@ type load struct {
 func NewRuntime(config Config) (*Runtime, error) {
 	ctx, cancel := context.WithCancel(context.Background())
 	return &Runtime{
-		config: config, ctx: ctx, cancel: cancel,
+		config: config, ctx: ctx, cancel: cancel, warmLimit: maxWarmInAll,
 		loads: map[*guest.Module]*load{}, warmPools: map[*Pool]struct{}{},
 	}, nil
 }

@@ -30,6 +30,7 @@ type budget struct {
 	accounts map[*account]struct{} // those that use any
 	stops    uint64
 	freed    chan struct{} // closed when memory is released; nil while nobody waits
+	loan     loan
 }
 
 // account is a tenant's part. It and its bills are guarded by budget.mu.
@@ -121,6 +122,7 @@ func (m *budget) addLocked(a *account, bytes int64) {
 	if a.used += bytes; a.used == 0 {
 		delete(m.accounts, a)
 	}
+	m.reviewLoanLocked()
 	if bytes < 0 && m.freed != nil {
 		close(m.freed)
 		m.freed = nil

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/nacre-sh/nacre/internal/control"
 	"github.com/nacre-sh/nacre/interp"
 )
 
@@ -16,24 +17,26 @@ import (
 type parts struct {
 	// server is for compiled code, the store, connections, and what the light tenants may overdraw.
 	server int64
-	// warm is for the instances that wait between processes.
+	// warm is for the instances that wait between processes. They also borrow what work leaves.
 	warm int64
 	// work is what the tenants are charged against.
 	work int64
 }
 
 func divide(memory int64) parts {
-	p := parts{server: 128<<20 + memory/8, warm: memory / 4}
+	p := parts{server: 128<<20 + memory/8, warm: memory / 16}
 	p.work = memory - p.server - p.warm
 	return p
 }
 
 // Prepare fits the process and its Engine to the Node. A server calls it once, as it starts.
-func (n *Node) Prepare(_ *interp.Engine) {
+func (n *Node) Prepare(engine *interp.Engine) {
+	p := divide(n.config.Memory)
+	limitWarm := control.OfEngine(engine).LimitWarm
+	n.memory.lend(func(unused int64) { limitWarm(p.warm + unused) })
 	// Go polls the network and runs timers late unless it has a P to spare.
 	runtime.GOMAXPROCS(n.config.Processors + 1)
 	if os.Getenv("GOMEMLIMIT") == "" {
-		p := divide(n.config.Memory)
 		debug.SetMemoryLimit(p.server + p.work)
 	}
 }
