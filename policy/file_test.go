@@ -11,6 +11,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/nacre-sh/nacre/internal/plain"
 	"github.com/nacre-sh/nacre/policy"
 )
 
@@ -116,7 +117,7 @@ func FuzzParse(f *testing.F) {
 		for _, rule := range p.Host {
 			alone := policy.Policy{Host: []policy.HostRule{rule}, NoAccidentGuard: true}
 			for _, example := range rule.Match {
-				if args, err := policy.PlainCommand(example); err != nil || alone.Judge(policy.Command{Args: args}).Rule == nil {
+				if args, err := plain.Words(example); err != nil || alone.Judge(policy.Command{Args: args}).Rule == nil {
 					t.Errorf("the example %q is not allowed: %v", example, err)
 				}
 			}
