@@ -49,7 +49,7 @@ type Engine struct {
 }
 
 // NewEngine returns an Engine. It starts to load the shell and the everyday utilities in the
-// background, and loads the others when they are first used.
+// background, and loads the others when they are first used. A run's timeout does not count that.
 func NewEngine(ctx context.Context, config EngineConfig) (*Engine, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err

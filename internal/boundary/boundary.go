@@ -22,8 +22,9 @@ type Process interface {
 	Checkpoint()
 	// Charge bills memory to the process until it ends. It does not return if that is over the limit.
 	Charge(bytes int64)
-	// Await blocks until ready is closed. It does not return if the process is killed first.
-	Await(ready <-chan struct{})
+	// AwaitModule blocks until ready is closed, with the run's clock stopped. It does not return if
+	// the process is killed first.
+	AwaitModule(ready <-chan struct{})
 }
 
 // Bounds on what the host copies out of a guest.

@@ -37,7 +37,7 @@ func (k *Kernel) stopOverdueRuns() {
 	k.alarm.due = time.Time{}
 	for _, r := range k.runs {
 		switch {
-		case r.deadline.IsZero() || k.closed:
+		case r.deadline.IsZero() || r.loading > 0 || k.closed:
 		case time.Until(r.deadline) > 0:
 			k.setAlarmLocked(r.deadline)
 		default:
@@ -45,5 +45,35 @@ func (k *Kernel) stopOverdueRuns() {
 			r.stopLocked(Stop{Cause: TimedOut, Message: fmt.Sprintf(
 				"timed out: the time limit of %v has passed; do less in one run, or ask for a longer timeout", r.timeout)})
 		}
+	}
+}
+
+// AwaitModule is Await for a module that is loading, with the run's clock stopped. A first compile
+// takes seconds, and a short-lived host process that timed out on it would never fill the cache.
+func (p *Process) AwaitModule(ready <-chan struct{}) {
+	select {
+	case <-ready:
+	default:
+		p.run.stopClock()
+		defer p.run.startClock()
+		p.Await(ready)
+	}
+}
+
+func (r *Run) stopClock() {
+	r.kernel.mu.Lock()
+	defer r.kernel.mu.Unlock()
+	if r.loading++; r.loading == 1 {
+		r.loadingSince = time.Now()
+	}
+}
+
+func (r *Run) startClock() {
+	k := r.kernel
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if r.loading--; r.loading == 0 && !r.deadline.IsZero() && !k.closed {
+		r.deadline = r.deadline.Add(time.Since(r.loadingSince))
+		k.setAlarmLocked(r.deadline)
 	}
 }

@@ -29,3 +29,20 @@ func TestEachRunEndsAtItsOwnDeadline(t *testing.T) {
 		runs.Wait()
 	})
 }
+
+func TestLoadingAModuleTakesNoneOfARunsTime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		began, loaded := time.Now(), make(chan struct{})
+		time.AfterFunc(8*time.Second, func() { close(loaded) })
+		outcome := must(newKernel(t, roomy, nil).Run(context.Background(), RunConfig{
+			Dir: "/tmp", Timeout: time.Second,
+			Program: func(p *Process) int {
+				p.AwaitModule(loaded)
+				return forever(p)
+			},
+		}))
+		if took := time.Since(began); took != 9*time.Second || outcome.Stop == nil || outcome.Stop.Cause != TimedOut {
+			t.Errorf("it ended after %v, by %v", took, outcome.Stop)
+		}
+	})
+}

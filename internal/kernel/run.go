@@ -97,8 +97,10 @@ type Run struct {
 
 	// Guarded by Kernel.mu.
 	deadline     time.Time // zero without a timeout, and once it has passed
-	ending       bool      // the first process is handing on its descriptors
-	live, doomed int       // processes
+	loading      int       // processes that wait for a module, and so hold off the deadline
+	loadingSince time.Time
+	ending       bool // the first process is handing on its descriptors
+	live, doomed int  // processes
 	lastDoomed   event
 	memory       int64
 	stop         *Stop

@@ -65,7 +65,7 @@ func (r *Runtime) NewPool() *Pool { return &Pool{runtime: r, idleTime: idleTime}
 func (pool *Pool) Run(m *guest.Module, p Process) (code int, err error) {
 	r := pool.runtime
 	l := r.load(m)
-	p.Await(l.done)
+	p.AwaitModule(l.done)
 	if l.err != nil {
 		return 0, l.err
 	}

@@ -63,7 +63,7 @@ var stat = abi.Stat{Dev: 1 << 63, Ino: 2, Mode: abi.ModeDir | 0o755, Nlink: 4, S
 
 func (p *Process) Start() *abi.Start { return &p.Begin }
 
-func (p *Process) Await(ready <-chan struct{}) {
+func (p *Process) AwaitModule(ready <-chan struct{}) {
 	select {
 	case <-ready:
 	case <-p.done:
