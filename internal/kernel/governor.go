@@ -21,6 +21,9 @@ type Pacer interface {
 	Proceed(killed <-chan struct{})
 	// Rest says that the process is about to block or end.
 	Rest()
+	// HandTo is Rest, except that a processor that the process holds passes to a resting one of the
+	// same Kernel, which takes over its thread. It reports whether one did.
+	HandTo(next Pacer) bool
 }
 
 // Govern puts the Kernel under g. It must come before the first run.
@@ -37,7 +40,7 @@ func (k *Kernel) StopRuns(stop Stop) {
 
 // startPacing makes the first checkpoint wait for a processor.
 func (p *Process) startPacing() {
-	if g := p.kernel.governor; g != nil {
+	if g := p.kernel.governor; g != nil && p.pacer == nil {
 		p.pacer = g.NewPacer(func() { p.interrupted.Store(true) })
 		p.interrupted.Store(true)
 	}
@@ -51,10 +54,31 @@ func (p *Process) rest() {
 
 // releaseProcessor gives up the processor until the next checkpoint.
 func (p *Process) releaseProcessor() {
-	if p.pacer != nil {
+	switch {
+	case p.pacer == nil:
+	case p.giveBackThread != nil:
+		p.handProcessorTo(p.lender)
+	default:
 		p.pacer.Rest()
 		p.interrupted.Store(true)
 	}
+}
+
+// lendProcessor lets a child that is to run on p's thread have p's processor too.
+func (p *Process) lendProcessor(child *Process) {
+	if p.pacer != nil {
+		child.lender = p
+		child.startPacing()
+		p.handProcessorTo(child)
+	}
+}
+
+func (p *Process) handProcessorTo(next *Process) {
+	next.interrupted.Store(false)
+	if !p.pacer.HandTo(next.pacer) {
+		next.interrupted.Store(true)
+	}
+	p.interrupted.Store(true)
 }
 
 // proceed is the rare part of Checkpoint.

@@ -40,6 +40,7 @@ type Process struct {
 
 	pacer       Pacer       // nil without a Governor
 	interrupted atomic.Bool // the next checkpoint must ask the pacer
+	lender      *Process    // whose processor and thread the process began with
 
 	// Guarded by Kernel.mu; the process itself may read start without it.
 	start                    abi.Start

@@ -59,7 +59,7 @@ func (p *Process) Spawn(cmd *abi.Command) (abi.PID, error) {
 		runtime.Goexit()
 	}
 	if cmd.Awaited {
-		p.releaseProcessor()
+		p.lendProcessor(child)
 		child.runOnThread()
 	} else {
 		go child.main()

@@ -66,7 +66,7 @@ func (n *Node) Tenant(name string) *Tenant {
 	defer n.mu.Unlock()
 	t := n.tenants[name]
 	if t == nil {
-		t = &Tenant{node: n, memory: n.memory.open(name), share: new(share)}
+		t = &Tenant{node: n, memory: newAccount(name), share: new(share)}
 		n.tenants[name] = t
 	}
 	return t

@@ -60,11 +60,9 @@ func newBudget(limit int64, c clock) *budget {
 	return &budget{limit: limit, clock: c, crowded: make(chan struct{}, 1), accounts: make(map[*account]struct{})}
 }
 
-func (*budget) open(name string) *account {
+func newAccount(name string) *account {
 	return &account{name: name, running: make(map[*bill]struct{})}
 }
-
-func (*budget) enrol(a *account, stop func(kernel.Stop)) *bill { return &bill{account: a, stop: stop} }
 
 // settle releases all that a closed Shell was charged for.
 func (m *budget) settle(b *bill) {
@@ -207,7 +205,7 @@ func (m *budget) hold(ctx context.Context, a *account, bytes int64) error {
 		return nil
 	}
 	refusal := &Refusal{NodeMemory, patience, "no memory to spare: " + m.shortage() + "; do less at once, and try again"}
-	if bytes > m.limit {
+	if bytes > m.open() {
 		refusal.Message = "too large for the server's memory budget: send it in smaller parts"
 		return refusal
 	}
@@ -225,13 +223,16 @@ func (m *budget) hold(ctx context.Context, a *account, bytes int64) error {
 	return nil
 }
 
+// open is how much may be in use before new work is rationed.
+func (m *budget) open() int64 { return m.limit - m.limit/8 }
+
 // tryHold charges a and returns nil, or returns a channel that tells when to try again.
 func (m *budget) tryHold(a *account, bytes int64) <-chan struct{} {
 	var victims []*bill
 	defer func() { m.stop(victims) }()
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	open := m.limit - m.limit/8
+	open := m.open()
 	granted := m.used+bytes <= open
 	if !granted {
 		tenants := int64(len(m.accounts))

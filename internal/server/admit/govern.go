@@ -21,7 +21,7 @@ const (
 func (t *Tenant) Govern(shell *interp.Shell) (release func()) {
 	inside := control.Of[interp.Request, interp.Result](shell)
 	g := &governor{node: t.node, turn: turn{share: t.share}}
-	g.bill = t.node.memory.enrol(t.memory, inside.Kernel.StopRuns)
+	g.bill = &bill{account: t.memory, stop: inside.Kernel.StopRuns}
 	t.node.memory.adjust(g.bill, usage{files: heapFactor * shellBytes})
 	inside.Kernel.Govern(g)
 	inside.MeterFiles(g)

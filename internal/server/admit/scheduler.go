@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/nacre-sh/nacre/internal/kernel"
 )
 
 const (
@@ -134,6 +136,21 @@ func (p *pacer) Rest() {
 	now := s.clock.now()
 	s.leaveLocked(p, now)
 	s.dispatchLocked(now)
+}
+
+// HandTo implements [kernel.Pacer].
+func (p *pacer) HandTo(next kernel.Pacer) bool {
+	s := p.scheduler
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if p.state != holding {
+		s.leaveLocked(p, s.clock.now())
+		return false
+	}
+	heir := next.(*pacer)
+	s.holders[slices.Index(s.holders, p)] = heir
+	p.state, heir.state, heir.since = resting, holding, p.since
+	return true
 }
 
 func (t *turn) enter(now time.Duration) {
