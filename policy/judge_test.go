@@ -122,3 +122,16 @@ func TestAnEmptyCommandIsRefused(t *testing.T) {
 		t.Error("it was let through")
 	}
 }
+
+func TestAnOpenRuleTakesItsProgramsOwnSettings(t *testing.T) {
+	expectOutcomes(t, policy.Policy{Host: []policy.HostRule{
+		{Program: "python3"}, {Program: "make"}, {Program: "go", Subcommands: []string{"vet"}},
+		{Program: "node", Flags: []string{"--check"}}, {Program: "perl", Ask: true}, {Program: "pytest", Vars: []string{"CI"}},
+	}}, map[string][]string{
+		"host": {"PYTHONPATH= python3 x.py"},
+		"refused": {
+			"LD_PRELOAD= python3", "NODE_OPTIONS= python3", "PYTHONPATH= make", "GOFLAGS= go vet",
+			"NODE_OPTIONS= node --check", "PERL5LIB= perl", "PYTHONPATH= pytest",
+		},
+	})
+}

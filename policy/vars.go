@@ -22,12 +22,25 @@ var loadsCode = strings.Fields(`
 	JAVA_HOME CLASSPATH *JAVA_OPTIONS JAVA_TOOL_OPTIONS JAVA_OPTS MAVEN_* GRADLE_* RUSTC* RUSTDOC* RUSTFLAGS RUSTUP_* CARGO_*
 `)
 
+// ownSettings lists, for programs that run any code that their arguments name, the variables that
+// only do what an argument could. Under a rule that takes any arguments, refusing them guards nothing.
+var ownSettings = map[string][]string{
+	"python": {"PYTHONPATH", "PYTHONWARNINGS", "PYTHONPYCACHEPREFIX", "PYTHONBREAKPOINT", "PYTEST_*"},
+	"pytest": {"PYTHONPATH", "PYTHONWARNINGS", "PYTHONPYCACHEPREFIX", "PYTHONBREAKPOINT", "PYTEST_*"},
+	"node":   {"NODE_OPTIONS", "NODE_PATH"},
+	"go":     {"GOFLAGS", "GOWORK"},
+	"perl":   {"PERL5LIB", "PERL5OPT"},
+	"ruby":   {"RUBYLIB", "RUBYOPT"},
+	"java":   {"CLASSPATH", "JAVA_TOOL_OPTIONS"},
+}
+
 // maySet reports whether a script may export the variable to the rule's program.
 func (r HostRule) maySet(name string) bool {
 	if r.Vars != nil {
 		return namesVariable(r.Vars, name)
 	}
-	return !namesVariable(loadsCode, name)
+	return !namesVariable(loadsCode, name) || len(r.Subcommands) == 0 && r.Flags == nil && !r.Ask &&
+		namesVariable(ownSettings[strings.TrimRight(r.Program, "0123456789.")], name)
 }
 
 // namesVariable reports whether name matches one of the patterns, in which * stands for any text.
