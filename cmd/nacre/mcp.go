@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -10,6 +11,7 @@ import (
 	"github.com/nacre-sh/nacre/internal/version"
 	"github.com/nacre-sh/nacre/interp"
 	"github.com/nacre-sh/nacre/interp/tool"
+	"github.com/nacre-sh/nacre/policy"
 )
 
 // jobProcesses makes room for the 100 jobs that may run, each a shell and a command.
@@ -17,6 +19,7 @@ const jobProcesses = 200
 
 func newMCPCommand(std streams) *cobra.Command {
 	var flags toolFlags
+	var patch string
 	cmd := &cobra.Command{
 		Use:   "mcp [--dialect NAME] [flags]",
 		Short: "Serve the tools over the Model Context Protocol, on standard input and output",
@@ -27,6 +30,9 @@ When the client goes, everything that it started ends.`,
 			shell, tools, err := flags.configs()
 			if err != nil {
 				return err
+			}
+			if patch != "" && shell.Policy.Profile != policy.Overlay {
+				return errors.New("--patch keeps what an overlay holds: add --profile overlay")
 			}
 			if limits := &shell.Policy.Limits; limits.Processes == 0 && hasJobs(tools) {
 				limits.Processes = limits.WithDefaults().Processes + jobProcesses
@@ -39,12 +45,20 @@ When the client goes, everything that it started ends.`,
 			}
 			ctx, stop := untilSignalled(cmd.Context())
 			defer stop()
-			return flags.withTools(ctx, std, shell, tools, func(set *tool.Set) error {
-				return mcpserver.Serve(ctx, set, version.String(), std.in, std.out)
+			return flags.withTools(ctx, std, shell, tools, func(shell *interp.Shell, set *tool.Set) error {
+				serve := func(set mcpserver.ClosableSet) error {
+					return mcpserver.Serve(ctx, set, version.String(), std.in, std.out)
+				}
+				if patch == "" {
+					return serve(set)
+				}
+				keeper := &patchKeeper{Set: set, shell: shell, path: patch}
+				return keeper.keepDuring(ctx, std.err, func() error { return serve(keeper) })
 			})
 		},
 	}
 	flags.declare(cmd)
+	cmd.Flags().StringVar(&patch, "patch", "", "with --profile overlay, keep the changes in this `FILE`, as a patch for git apply")
 	return cmd
 }
 

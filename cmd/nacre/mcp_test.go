@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 // asNacre, in the environment, makes the test binary act as nacre.
@@ -114,4 +115,35 @@ func TestHundredJobsRunBesideACall(t *testing.T) {
 	c.exchange("tools/call", job, "100 background jobs are running")
 	c.exchange("tools/call", `{"name":"bash","arguments":{"command":"until [ $(pgrep -cx sleep) = 100 ]; do :; done; echo all | cat"}}`, `"all\n"`)
 	c.leave(`"3004"[^\n]*137`)
+}
+
+func TestPatchFileFollowsTheOverlay(t *testing.T) {
+	patch := filepath.Join(t.TempDir(), "edit.patch")
+	holds := func(line string) bool {
+		text, _ := os.ReadFile(patch)
+		return strings.Contains(string(text), line)
+	}
+	flags := []string{"--root", t.TempDir(), "--profile", "overlay", "--patch", patch}
+	c := connectMCP(t, flags...)
+	c.exchange("tools/call", `{"name":"bash","arguments":{"command":"echo first > a"}}`, "exit code 0")
+	for !holds("+first\n") {
+		time.Sleep(time.Millisecond)
+	}
+	c.exchange("tools/call", `{"name":"bash","_meta":{"progressToken":1},"arguments":{"command":"echo last > b; echo begun; sleep 3005"}}`, "begun")
+	c.leave("3005")
+	if !holds("+first\n") || !holds("+last\n") {
+		t.Error("the patch lacks a change")
+	}
+
+	for want, flags := range map[string][]string{
+		"apply and remove it":    flags,
+		"add --profile overlay":  {"--patch", patch},
+		"cannot write the patch": {"--profile", "overlay", "--patch", patch + ".d/p"},
+	} {
+		var stderr strings.Builder
+		code := run(t.Context(), append([]string{"mcp"}, flags...), streams{strings.NewReader(""), io.Discard, &stderr})
+		if code != exitFailed || !strings.Contains(stderr.String(), want) || !holds("+last\n") {
+			t.Errorf("%q: code %d, %s", flags, code, &stderr)
+		}
+	}
 }

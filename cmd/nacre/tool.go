@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nacre-sh/nacre/interp"
 	"github.com/nacre-sh/nacre/interp/tool"
 )
 
@@ -70,7 +71,7 @@ func (c *toolCommand) run(ctx context.Context) error {
 	}
 	ended := make(chan tool.Job, 1)
 	tools.NoArtifacts, tools.Notify = true, func(job tool.Job) { ended <- job }
-	return c.flags.withTools(ctx, c.std, shell, tools, func(set *tool.Set) error {
+	return c.flags.withTools(ctx, c.std, shell, tools, func(_ *interp.Shell, set *tool.Set) error {
 		if c.describe {
 			return printLine(c.std.out, set.Tools())
 		}

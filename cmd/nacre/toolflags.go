@@ -61,13 +61,13 @@ func (f *toolFlags) configs() (interp.ShellConfig, tool.Config, error) {
 }
 
 // withTools calls use with a set of tools over a new Shell, and then closes everything.
-func (f *toolFlags) withTools(ctx context.Context, std streams, shell interp.ShellConfig, tools tool.Config, use func(*tool.Set) error) error {
+func (f *toolFlags) withTools(ctx context.Context, std streams, shell interp.ShellConfig, tools tool.Config, use func(*interp.Shell, *tool.Set) error) error {
 	return f.sandbox.withShell(ctx, std, shell, func(shell *interp.Shell) error {
 		set, err := tool.New(shell, tools)
 		if err != nil {
 			return err
 		}
 		defer set.Close()
-		return use(set)
+		return use(shell, set)
 	})
 }

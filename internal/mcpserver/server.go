@@ -51,9 +51,15 @@ func newServer(set Set, version string, protocols []string) *mcp.Server {
 	return server
 }
 
+// ClosableSet is a [Set] whose Close ends its calls.
+type ClosableSet interface {
+	Set
+	Close()
+}
+
 // Serve answers one client on a pair of streams, until the client goes or ctx ends. It then closes
 // the set, which ends whatever the client started.
-func Serve(ctx context.Context, set *tool.Set, version string, in io.Reader, out io.Writer) error {
+func Serve(ctx context.Context, set ClosableSet, version string, in io.Reader, out io.Writer) error {
 	defer set.Close()
 	defer context.AfterFunc(ctx, set.Close)() // the server waits for the calls before it stops
 	err := New(set, version).Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}})
