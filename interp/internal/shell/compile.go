@@ -168,8 +168,6 @@ func (c *compiler) action(stmt *syntax.Stmt, last bool) action {
 		return rewriteBackground(here)
 	case stmt.Negated:
 		return rewriteNegation(here)
-	case c.source.IsNegatedSubshell(stmt):
-		return rewriteNegatedSubshell(here)
 	case script.IsSimple(stmt):
 		return compileSimple(here, last).run
 	case len(stmt.Redirs) > 0:

@@ -3,13 +3,12 @@ package shell
 import (
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/nacre-sh/nacre/interp/internal/shell/script"
 	"github.com/nacre-sh/nacre/interp/internal/shell/words"
 )
 
 // rewriteArithmetic is (( )), which bash expands as text before it parses it (see package arith).
 func rewriteArithmetic(here located, cmd *syntax.ArithmCmd) action {
-	expression := words.CompileArithmetic(here.source.Slice(script.Offset(cmd.Left)+2, script.Offset(cmd.Right)))
+	expression := words.CompileArithmetic(here.source.Of(cmd.X))
 	line := here.line()
 	return func(sh *shell) {
 		if sh.begin(here, line) {

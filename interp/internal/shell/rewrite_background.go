@@ -63,9 +63,7 @@ func redirectsOutput(stmt *syntax.Stmt) bool {
 // rewriteCoprocess is "coproc [NAME] command", which the Runner lacks.
 func rewriteCoprocess(here located) action {
 	cmd := here.stmt.Cmd.(*syntax.CoprocClause)
-	name, start := here.source.Coprocess(cmd)
-	t := located{here.source, cmd.Stmt}.task()
-	t.text = start + t.text
+	name, t := here.source.CoprocessName(cmd), located{here.source, cmd.Stmt}.task()
 	return func(sh *shell) {
 		sh.line = here.line()
 		if err := sh.startCoprocess(name, t); err != nil {

@@ -72,7 +72,7 @@ func rewriteFor(here located, clause *syntax.ForClause) action {
 	if !ok {
 		return rewriteArithmeticFor(here, clause.Loop.(*syntax.CStyleLoop), l)
 	}
-	name, list := iteration.Name.Value, []words.Word{words.Compile(`"$@"`)}
+	name, list := here.source.Of(iteration.Name), []words.Word{words.Compile(`"$@"`)}
 	if iteration.InPos.IsValid() {
 		list = list[:0]
 		for _, item := range iteration.Items {

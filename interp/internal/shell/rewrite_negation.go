@@ -12,12 +12,6 @@ func rewriteNegation(here located) action {
 	}
 }
 
-// rewriteNegatedSubshell mends "!(commands)", by parsing it again with a blank after the "!".
-func rewriteNegatedSubshell(here located) action {
-	t := here.task()
-	return func(sh *shell) { sh.runProgram(sh.parseCached("! "+t.text[1:], t.line), false) }
-}
-
 func statusOf(success bool) int {
 	if success {
 		return 0

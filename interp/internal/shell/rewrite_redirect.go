@@ -57,38 +57,22 @@ func compileRedirect(source *script.Source, from *syntax.Redirect) redirect {
 	} else if from.N != nil {
 		r.fd, _ = parseFD(from.N.Value)
 	}
-	switch text := source.Of(from.Word); {
-	case script.IsHereDocument(from):
-		r.word = compileHereDocument(source.Body(from), text, from.Op == syntax.DashHdoc)
-		if !from.ClosePos.IsValid() {
-			r.warning = "warning: here-document at line " + strconv.Itoa(source.LineOf(from.OpPos)) +
-				" delimited by end-of-file (wanted `" + strings.Trim(text, `'"\`) + "')"
-			r.lastLine = source.FirstLine + strings.Count(strings.TrimSuffix(source.Text, "\n"), "\n")
-		}
-	default:
-		r.word = words.Compile(text)
+	if !script.IsHereDocument(from) {
+		r.word = words.Compile(source.Of(from.Word))
+		return r
+	}
+	document := source.Document(from)
+	if document.Quoted {
+		r.word = words.Literal(document.Body)
+	} else {
+		r.word = words.CompileDocument(document.Body)
+	}
+	if !document.Closed {
+		r.warning = "warning: here-document at line " + strconv.Itoa(source.LineOf(from.OpPos)) +
+			" delimited by end-of-file (wanted `" + document.Delimiter + "')"
+		r.lastLine = source.FirstLine + strings.Count(strings.TrimSuffix(source.Text, "\n"), "\n")
 	}
 	return r
-}
-
-func compileHereDocument(body, delimiter string, stripTabs bool) words.Word {
-	quoted := strings.ContainsAny(delimiter, `'"\`)
-	if stripTabs {
-		var stripped strings.Builder
-		continued := false
-		for line := range strings.Lines(body) {
-			if !continued {
-				line = strings.TrimLeft(line, "\t")
-			}
-			stripped.WriteString(line)
-			continued = !quoted && strings.HasSuffix(line, "\\\n")
-		}
-		body = stripped.String()
-	}
-	if quoted {
-		return words.Literal(body)
-	}
-	return words.CompileDocument(body)
 }
 
 // parseFD reads a number. One that no script may use becomes one that no descriptor has.

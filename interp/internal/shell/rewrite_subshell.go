@@ -7,7 +7,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/nacre-sh/nacre/internal/abi"
-	"github.com/nacre-sh/nacre/interp/internal/shell/script"
 )
 
 // subshell is a subshell that runs in its parent's process. The Runner's own would not undo
@@ -22,9 +21,8 @@ type subshell struct {
 }
 
 func rewriteSubshell(here located, cmd *syntax.Subshell, last bool) action {
-	text, line := here.source.Slice(script.Offset(cmd.Lparen)+1, script.Offset(cmd.Rparen)), here.line()
-	source, stmts := here.source.Inside(cmd)
-	commands := compile(source, stmts, place{last: last})
+	text, line := here.source.Inside(cmd), here.source.LineOf(cmd.Lparen)
+	commands := compile(here.source, cmd.Stmts, place{last: last})
 	return func(sh *shell) {
 		sh.line = line
 		var status int

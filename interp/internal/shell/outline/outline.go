@@ -40,8 +40,16 @@ func (r *reader) read(text string, line int) *script.Source {
 	source := script.Parse(text, line)
 	for _, stmt := range slices.Concat(source.Lines...) {
 		syntax.Walk(stmt, func(node syntax.Node) bool {
-			if stmt, ok := node.(*syntax.Stmt); ok {
-				r.statement(source, stmt)
+			switch node := node.(type) {
+			case *syntax.Stmt:
+				r.statement(source, node)
+			case *syntax.Redirect:
+				if script.IsHereDocument(node) {
+					r.readAll(source.DocumentSubstitutions(node))
+				}
+			case *syntax.Word:
+				r.readAll(source.Substitutions(node))
+				return false
 			}
 			return true
 		})
@@ -49,12 +57,18 @@ func (r *reader) read(text string, line int) *script.Source {
 	return source
 }
 
+func (r *reader) readAll(substitutions []script.Substitution) {
+	for _, s := range substitutions {
+		r.read(s.Commands, s.Line)
+	}
+}
+
 func (r *reader) statement(source *script.Source, stmt *syntax.Stmt) {
 	line := source.LineOf(stmt.Pos())
 	if script.IsSimple(stmt) {
 		r.command(newStep(line, source.Words(stmt)))
 	}
-	if f, ok := stmt.Cmd.(*syntax.FuncDecl); ok && f.Name != nil {
+	if f, ok := stmt.Cmd.(*syntax.FuncDecl); ok {
 		name := source.Of(f.Name)
 		r.functions[name] = true
 		if calls, concurrent := selfCalls(source, name, f.Body); calls > 1 && concurrent {
@@ -145,7 +159,7 @@ func selfCalls(source *script.Source, name string, stmt *syntax.Stmt) (calls int
 	piped := false
 	switch cmd := stmt.Cmd.(type) {
 	case *syntax.CallExpr:
-		if len(cmd.Args) > 0 && source.Of(cmd.Args[0]) == name {
+		if word := source.CommandName(stmt); word != nil && source.Of(word) == name {
 			calls = 1
 		}
 	case *syntax.Block:

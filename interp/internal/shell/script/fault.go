@@ -1,10 +1,10 @@
 package script
 
 import (
-	"errors"
+	"io"
+	"slices"
+	"strconv"
 	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/nacre-sh/nacre/internal/guest/printf"
 )
@@ -21,104 +21,155 @@ type Fault struct {
 	Rest   string
 }
 
-func faultOffset(err error) int {
-	if fault, ok := errors.AsType[syntax.LangError](err); ok {
-		return Offset(fault.Pos)
-	}
-	fault, _ := errors.AsType[syntax.ParseError](err)
-	return Offset(fault.Pos)
+// failure is why and where the scanner stopped.
+type failure struct {
+	kind  failureKind
+	at    int
+	limit int // for tooDeep
 }
 
-func (s *Source) describe(err error, shown string) *Fault {
-	at := min(faultOffset(err), len(s.Text))
-	if closer := missingCloser(shown, at); closer != "" {
-		message := "unexpected EOF while looking for matching `" + closer + "'"
-		if closer == ")" && !strings.HasPrefix(shown[at:], "$((") {
-			at = len(s.Text)
-			return incomplete(s.lineAt(at)+s.unterminated(), message)
-		}
-		return incomplete(s.lineAt(at), message)
+type failureKind uint8
+
+const (
+	unexpectedToken failureKind = iota + 1
+	unexpectedInList
+	unexpectedEnd
+	unclosed         // a quotation or a bracket
+	unclosedCommands // a $( )
+	strayDocument
+	ambiguous
+	tooDeep
+)
+
+func (s *scanner) failed() bool { return s.failure.kind != 0 }
+
+func (s *scanner) fail(f failure) {
+	if !s.failed() {
+		s.failure = f
 	}
+	s.i = len(s.text)
+}
+
+// unexpected fails at the token that comes next. The end of the text counts as a newline.
+func (s *scanner) unexpected() { s.fail(failure{kind: unexpectedToken, at: s.i}) }
+
+// expect fails unless ok, at a place where a newline would not have been wrong.
+func (s *scanner) expect(ok bool) {
+	switch {
+	case ok:
+	case s.more():
+		s.unexpected()
+	case s.enclosed == 0: // or else the substitution is what has no end
+		s.fail(failure{kind: unexpectedEnd})
+	}
+}
+
+// describe returns the first fault: the parser's, or that of the scanner, where the skeleton ends.
+func (s *Source) describe(w *workspace, f failure) *Fault {
+	// The parser's own position is often that of the construct left open, so see how far it reads.
+	r := slowReader{text: w.skeleton.text}
+	_, err := parse(w.parser, &r)
+	if err == nil || r.ended {
+		return s.describeFailure(f)
+	}
+	token := w.skeleton.tokenBefore(r.read)
 	if _, depth, tooDeep := strings.Cut(err.Error(), "nesting is deeper than "); tooDeep {
-		return &Fault{Line: s.lineAt(at), Messages: []string{"nesting limit: the text nests deeper than " + depth + "; flatten it"}}
+		return s.tooDeep(int(s.origins[token]), depth)
 	}
-	start := unexpectedToken(shown, err)
-	if start >= len(shown) && syntax.IsIncomplete(err) && !strings.Contains(err.Error(), "a word") {
-		return incomplete(s.lineAt(len(s.Text))+s.unterminated(), "syntax error: unexpected end of file")
+	if before := w.skeleton.tokenBefore(token); r.text[before] == ';' && strings.Contains(err.Error(), "a statement list") {
+		token = before // it has read past the ; of "then ;"
 	}
-	fault := s.unexpected(min(start, len(shown)))
-	if strings.Contains(err.Error(), "array element values must be words") || strings.Contains(err.Error(), "arrays cannot be nested") {
-		fault.InList, fault.Rest = true, s.Text[s.lineEnd(at):]
+	return s.unexpected(int(s.origins[token]))
+}
+
+// slowReader gives a byte at a time.
+type slowReader struct {
+	text  []byte
+	read  int
+	ended bool
+}
+
+func (r *slowReader) Read(b []byte) (int, error) {
+	if r.ended = r.read == len(r.text); r.ended {
+		return 0, io.EOF
 	}
-	return fault
+	b[0] = r.text[r.read]
+	r.read++
+	return 1, nil
+}
+
+func (s *Source) describeFailure(f failure) *Fault {
+	const unmatched = "unexpected EOF while looking for matching `"
+	lastLine := s.lineAt(len(s.Text))
+	if !strings.HasSuffix(s.Text, "\n") {
+		lastLine++ // bash adds a newline
+	}
+	switch f.kind {
+	case unexpectedToken:
+		return s.unexpected(f.at)
+	case unexpectedInList:
+		fault := s.unexpected(f.at)
+		fault.InList, fault.Rest = true, strings.TrimPrefix(s.Text[lineEnd(s.Text, f.at):], "\n")
+		return fault
+	case unclosed:
+		return incomplete(s.lineAt(f.at), unmatched+string(closerOf(s.Text[f.at]))+"'")
+	case unclosedCommands:
+		return incomplete(lastLine, unmatched+")'")
+	case strayDocument:
+		return s.refusal(f.at, "syntax error: a here-document that starts within $( ) must end there; move the `)' after it")
+	case ambiguous:
+		return s.refusal(f.at, "syntax error: `((' starts no arithmetic here; write `( (' for two subshells")
+	case tooDeep:
+		return s.tooDeep(f.at, strconv.Itoa(f.limit)+" levels")
+	}
+	return incomplete(lastLine, "syntax error: unexpected end of file")
 }
 
 func incomplete(line int, message string) *Fault {
 	return &Fault{Line: line, Messages: []string{message}, Incomplete: true}
 }
 
-func (s *Source) lineAt(i int) int { return s.FirstLine + strings.Count(s.Text[:i], "\n") }
+func (s *Source) refusal(at int, message string) *Fault {
+	return &Fault{Line: s.lineAt(at), Messages: []string{message}}
+}
+
+func (s *Source) tooDeep(at int, depth string) *Fault {
+	return s.refusal(at, "nesting limit: the text nests deeper than "+depth+"; flatten it")
+}
 
 // unexpected is the fault of the token at an offset.
-func (s *Source) unexpected(start int) *Fault {
-	token := tokenAt(s.Text, start)
+func (s *Source) unexpected(at int) *Fault {
+	scan := scanner{text: s.Text, i: at}
+	token, _ := scan.operator()
+	switch {
+	case token == "\n" || !scan.more():
+		token = "newline"
+	case token == "":
+		if scan.wordParts(argument); scan.failure.kind == unclosed {
+			return s.describeFailure(scan.failure)
+		}
+		token = s.Text[at:scan.i]
+	}
 	if printf.NeedsANSIQuotes(token, false) {
 		token = printf.QuoteANSI(token, false)
 	}
-	return &Fault{Line: s.lineAt(start), Messages: []string{
-		"syntax error near unexpected token `" + token + "'",
-		"`" + strings.TrimSuffix(s.Slice(s.lineStart(start), s.lineEnd(start)), "\n") + "'",
-	}}
+	line := s.Text[strings.LastIndexByte(s.Text[:at], '\n')+1 : lineEnd(s.Text, at)]
+	return &Fault{
+		Line:       s.lineAt(at),
+		Messages:   []string{"syntax error near unexpected token `" + token + "'", "`" + line + "'"},
+		Incomplete: at == len(s.Text) && strings.HasSuffix(s.Text, continuation),
+	}
 }
 
-// unterminated is 1 if bash would add a newline to the text.
-func (s *Source) unterminated() int {
-	if strings.HasSuffix(s.Text, "\n") {
-		return 0
+// ExtendedPattern returns the syntax error that the i-th line is while extglob is off, or nil. The
+// scanner takes @(…) and the like at any time.
+func (s *Source) ExtendedPattern(i int) *Fault {
+	if len(s.patterns) == 0 {
+		return nil
 	}
-	return 1
-}
-
-// missingCloser returns what would close the quotation or substitution left open at text[at].
-func missingCloser(text string, at int) string {
-	if at == len(text) || Skip(text, at) >= 0 {
-		return ""
+	from, to := s.lineSpan(i)
+	if n, _ := slices.BinarySearch(s.patterns, from); n < len(s.patterns) && s.patterns[n] < to {
+		return s.unexpected(s.patterns[n])
 	}
-	if text[at] == '$' {
-		at++
-	}
-	return strings.NewReplacer("(", ")", "{", "}", "[", "]").Replace(text[at : at+1])
-}
-
-// unexpectedToken returns the offset of the token at which the parser gave up. Its own position is
-// often that of the construct left open, so this looks for the shortest prefix that is as wrong.
-func unexpectedToken(text string, err error) int {
-	const maxTokens = 400
-	at := faultOffset(err)
-	if syntax.IsIncomplete(err) {
-		return len(text)
-	}
-	for i, tries := at, 0; i < len(text) && tries < maxTokens; tries++ {
-		end := i + 1
-		if text[i] != '\n' {
-			end = i + len(tokenAt(text, i))
-		}
-		if _, err := parse(text[:end]); err != nil && !syntax.IsIncomplete(err) {
-			return i
-		}
-		i = skipBlanks(text, end)
-	}
-	return at
-}
-
-func tokenAt(text string, i int) string {
-	if i == len(text) || text[i] == '\n' {
-		return "newline"
-	}
-	for _, operator := range [...]string{";;&", "<<<", ";;", ";&", "&&", "||", "|&", "<<", ">>", ">&", "<&", "&>"} {
-		if strings.HasPrefix(text[i:], operator) {
-			return operator
-		}
-	}
-	return text[i:max(WordEnd(text, i), i+1)]
+	return nil
 }

@@ -53,19 +53,10 @@ func (f *formatter) terminate(separator string) {
 	}
 	f.write("\n")
 	for _, r := range f.documents {
-		for line := range strings.Lines(f.source.Body(r)) {
-			if r.Op == syntax.DashHdoc {
-				line = strings.TrimLeft(line, "\t")
-			}
-			f.write(line)
-		}
-		f.write(f.delimiter(r), "\n")
+		document := f.source.Document(r)
+		f.write(document.Body, document.Delimiter, "\n")
 	}
 	f.documents, f.afterDocument = nil, true
-}
-
-func (f *formatter) delimiter(r *syntax.Redirect) string {
-	return unquote(f.source.Of(r.Word))
 }
 
 func (f *formatter) word(node syntax.Node) string { return formatWord(f.source.Of(node), false) }
@@ -150,6 +141,17 @@ func (f *formatter) simple(stmt *syntax.Stmt) {
 	f.write(strings.Join(words, " "))
 }
 
+// listStart returns the offset after the ( of a word that is name=(…) or name+=(…), or else 0.
+func listStart(word string) int {
+	name := nameEnd(word, 0)
+	scan := scanner{text: word}
+	open := max(scan.match(name, "=("), scan.match(name, "+=("))
+	if open < 0 || !scan.assignment(false) || scan.result() != len(word) {
+		return 0
+	}
+	return open
+}
+
 func (f *formatter) redirect(r *syntax.Redirect) {
 	op, word, fd, usual := r.Op.String(), f.word(r.Word), "", "1"
 	f.afterDocument = false
@@ -161,8 +163,9 @@ func (f *formatter) redirect(r *syntax.Redirect) {
 	}
 	switch {
 	case IsHereDocument(r):
-		if f.documents = append(f.documents, r); word != f.delimiter(r) {
-			word = "'" + f.delimiter(r) + "'"
+		f.documents = append(f.documents, r)
+		if document := f.source.Document(r); document.Quoted {
+			word = singleQuote(document.Delimiter)
 		}
 		f.write(fd, op, word)
 	case r.Op != syntax.DplIn && r.Op != syntax.DplOut:
@@ -187,12 +190,9 @@ func (f *formatter) compound(stmt *syntax.Stmt) {
 			f.newline("}")
 		}
 	case *syntax.Subshell:
-		source, stmts := f.source.Inside(cmd)
-		source, f.source = f.source, source
 		f.write("( ")
-		f.list(stmts, "")
+		f.list(cmd.Stmts, "")
 		f.write(" )")
-		f.source = source
 	case *syntax.BinaryCmd:
 		f.stmt(cmd.X)
 		f.write(" ", strings.Replace(cmd.Op.String(), "|&", "2>&1 |", 1))
@@ -247,10 +247,9 @@ func (f *formatter) compound(stmt *syntax.Stmt) {
 }
 
 func (f *formatter) coprocess(cmd *syntax.CoprocClause) {
-	if name, first := f.source.Coprocess(cmd); first == "" && !IsSimple(cmd.Stmt) {
-		f.write("coproc ", name, " ")
-	} else {
-		f.write("coproc ", first) // bash adds COPROC here, which would read back as the command
+	// Before a simple command bash prints the name too, which would read back as the command.
+	if f.write("coproc "); !IsSimple(cmd.Stmt) {
+		f.write(f.source.CoprocessName(cmd), " ")
 	}
 	f.stmt(cmd.Stmt)
 }
@@ -281,9 +280,9 @@ func (f *formatter) forClause(clause *syntax.ForClause) {
 		clauses := f.source.Clauses(clause.Loop.(*syntax.CStyleLoop))
 		f.write("((", strings.Join(clauses[:], "; "), "))")
 	} else if iteration.InPos.IsValid() {
-		f.write(iteration.Name.Value, " in ", f.join(iteration.Items, " "), ";")
+		f.write(f.word(iteration.Name), " in ", f.join(iteration.Items, " "), ";")
 	} else {
-		f.write(iteration.Name.Value, ` in "$@";`)
+		f.write(f.word(iteration.Name), ` in "$@";`)
 	}
 	f.newline("do")
 	f.indented(clause.Do, ";")

@@ -34,15 +34,15 @@ func formatWord(word string, doubleQuoted bool) string {
 func formatPart(part string, doubleQuoted bool) string {
 	last := len(part) - 1
 	switch {
-	case part == "\\\n":
+	case part == continuation:
 		return ""
 	case last == 0 || part[0] == '\\' || part[0] == '\'':
 	case part[0] == '"':
 		return `"` + formatWord(part[1:last], true) + `"`
 	case part[0] == '`':
-		return strings.ReplaceAll(part, "\\\n", "")
+		return joinLines(part)
 	case part[1] == '\'':
-		return "'" + strings.ReplaceAll(DecodeANSI(part[2:last]), "'", `'\''`) + "'"
+		return singleQuote(DecodeANSI(part[2:last]))
 	case part[1] == '{' || strings.HasPrefix(part, "$((") && ArithmeticEnd(part, 1) >= 0:
 		return part[:2] + formatWord(part[2:last], doubleQuoted || part[1] == '(') + part[last:]
 	case part[1] == '(' && !strings.HasPrefix(part, "$(("):
@@ -51,8 +51,10 @@ func formatPart(part string, doubleQuoted bool) string {
 	return part
 }
 
+func singleQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+
 func formatCommands(text string) string {
-	f := formatter{source: Parse(text, 1), inline: true, keepsLines: true}
+	f := formatter{source: Parse(Parenthesized(text), 1), inline: true, keepsLines: true}
 	if f.source.Fault != nil {
 		return text
 	}

@@ -215,7 +215,7 @@ func (l *lexer) construct(text string, i int, where context) int {
 	}
 	switch inner := text[i+1 : end-1]; {
 	case text[i] == '`':
-		l.add(part{kind: commandPart, text: unescapeBackquoted(inner, where)}, where)
+		l.add(part{kind: commandPart, text: script.Backquoted(inner, where == doubleQuoted)}, where)
 	case text[i] == '\'' || inner == "":
 		l.literal(inner, true)
 	case where == arithmetic || where == quotedOperand:
@@ -284,7 +284,7 @@ func (l *lexer) processSubstitution(text string, i int) int {
 	if text[i] == '>' {
 		kind = outputProcessPart
 	}
-	l.parts = append(l.parts, part{kind: kind, text: text[i+2 : end-1]})
+	l.parts = append(l.parts, part{kind: kind, text: script.Parenthesized(text[i+2 : end-1])})
 	return end
 }
 
@@ -332,22 +332,9 @@ func (l *lexer) bracketed(text string, i int, where context) int {
 	case script.ArithmeticEnd(text, i+1) >= 0:
 		l.add(part{kind: arithmeticPart, expression: new(compile(inner[1:len(inner)-1], arithmetic))}, where)
 	default:
-		l.add(part{kind: commandPart, text: inner}, where)
+		l.add(part{kind: commandPart, text: script.Parenthesized(inner)}, where)
 	}
 	return end
-}
-
-func unescapeBackquoted(text string, where context) string {
-	var out []byte
-	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) {
-			if c := text[i+1]; c == '$' || c == '`' || c == '\\' || c == '"' && where == doubleQuoted {
-				i++
-			}
-		}
-		out = append(out, text[i])
-	}
-	return string(out)
 }
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
