@@ -42,7 +42,7 @@ func (s *Shell) Check(ctx context.Context, script string) (findings []Finding, e
 		if err != nil {
 			return []Finding{{Line: 1, Args: []string{script}, Verdict: VerdictRefused, Reason: err.Error()}}, nil
 		}
-		script = quoteWords(words)
+		script = plain.Quote(words...)
 	}
 	err = s.betweenRuns(ctx, func() error {
 		outline, err := s.outline(ctx, script)
@@ -168,7 +168,7 @@ func (s *Shell) screen(ctx context.Context, script string) (string, *kernel.Stop
 		if err != nil {
 			return forbid("the script", policy.Decision{Refusal: err.Error()})
 		}
-		return quoteWords(words), nil
+		return plain.Quote(words...), nil
 	}
 	if s.config.Policy.NoAccidentGuard || !mayHoldAccident(script) {
 		return script, nil
@@ -190,14 +190,4 @@ func mayHoldAccident(script string) bool {
 	}
 	return has(">") && (slices.ContainsFunc(accident.SystemDirs, has) ||
 		strings.Count(script, "/dev/") > strings.Count(script, "/dev/null"))
-}
-
-// quoteWords returns a script that runs words as one command, even if the first is a keyword or
-// looks like an assignment.
-func quoteWords(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	return strings.Join(quoted, " ")
 }

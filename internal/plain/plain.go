@@ -67,3 +67,13 @@ func tildeExpands(before string) bool {
 func notPlain(c byte) error {
 	return fmt.Errorf("only one plain command is allowed, and %q is shell syntax: put it in single quotes, or make separate calls", rune(c))
 }
+
+// Quote returns a script that runs words as one command, even if the first is a keyword or looks
+// like an assignment. It uses no backslash, so Words gives them back.
+func Quote(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'"'"'`) + "'"
+	}
+	return strings.Join(quoted, " ")
+}

@@ -2,7 +2,6 @@ package plain
 
 import (
 	"slices"
-	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -31,10 +30,8 @@ func TestWords(t *testing.T) {
 func TestQuotedWordsComeBackUnchanged(t *testing.T) {
 	word := rapid.StringOf(rapid.SampledFrom([]rune("a $'\"\\\n;~#é")))
 	rapid.Check(t, func(t *rapid.T) {
-		want, script := rapid.SliceOfN(word, 1, 4).Draw(t, "words"), ""
-		for _, w := range want {
-			script += " '" + strings.ReplaceAll(w, "'", `'"'"'`) + "'"
-		}
+		want := rapid.SliceOfN(word, 1, 4).Draw(t, "words")
+		script := Quote(want...)
 		if got, err := Words(script); err != nil || !slices.Equal(got, want) {
 			t.Fatalf("%q: got %q, %v", script, got, err)
 		}

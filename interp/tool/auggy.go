@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/nacre-sh/nacre/internal/control"
+	"github.com/nacre-sh/nacre/internal/plain"
 	"github.com/nacre-sh/nacre/interp"
 	"github.com/nacre-sh/nacre/interp/tool/internal/schema"
 	"github.com/nacre-sh/nacre/interp/tool/internal/shape"
@@ -111,12 +112,12 @@ func (d auggyDialect) exec(ctx context.Context, call Call) Result {
 		return refuseAuggy(call, fmt.Sprintf("Command %q is not allowed. Give the name alone, with its arguments in args. Allowed: %s",
 			in.Command, strings.Join(allowed, ", ")))
 	case len(allowed) > 0:
-		script = quoteWords(words)
+		script = plain.Quote(words...)
 	case len(in.Args) > 0:
 		if script = strings.TrimRight(script, " \t\n") + " "; !d.takesArgs(ctx, script) {
 			return refuseAuggy(call, "args cannot follow this command; end it with a simple command, with no open quote, comment or operator")
 		}
-		script += quoteWords(in.Args)
+		script += plain.Quote(in.Args...)
 	}
 	if reason := d.blocked(ctx, script); reason != "" {
 		if len(allowed) > 0 {

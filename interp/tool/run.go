@@ -138,15 +138,6 @@ func (s *Set) confine(cwd string) (string, error) {
 	return dir, nil
 }
 
-// quoteWords returns a script that runs words as one command, with nothing interpreted.
-func quoteWords(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = uri.Quote(word)
-	}
-	return strings.Join(quoted, " ")
-}
-
 // head returns the start of a stream as text, and whether that is not all of it.
 func head(w *shape.Window, marker string) (string, bool) {
 	cut := w.Bytes()

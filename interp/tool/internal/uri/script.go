@@ -3,6 +3,8 @@ package uri
 import (
 	"fmt"
 	"strings"
+
+	"github.com/nacre-sh/nacre/internal/plain"
 )
 
 // Script replaces the URIs in a script. A URI is a whole word, quoted or not, or all that follows
@@ -139,7 +141,7 @@ func (s *scanner) replace(text string) (bool, error) {
 	if _, err := s.Value(word); err != nil {
 		return false, err
 	}
-	s.out.WriteString(s.text[s.copied:s.at] + Quote(root+"/") + quote)
+	s.out.WriteString(s.text[s.copied:s.at] + plain.Quote(root+"/") + quote)
 	s.copied = s.at + len(quote+scheme+separator)
 	s.at, s.wordStart = s.at+length, false
 	return true, nil
@@ -176,7 +178,3 @@ func readWord(text string) (word string, length int, expands bool) {
 	}
 	return value.String(), length, expands
 }
-
-// Quote returns text as one word of a script. It uses no backslash, so that the result is also fit
-// for a policy that wants one plain command.
-func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'"'"'`) + "'" }
