@@ -109,7 +109,7 @@ func (c *tar) read() error {
 	}
 	u := &unpacker{tar: c, source: source, in: tarfile.NewReader(source), targets: map[string]*target{}}
 	if !c.keepPermissions {
-		u.mask = umask(c.p) | 0o7000
+		u.mask = c.p.Mask() | 0o7000
 	}
 	err = u.visitAll()
 	for _, t := range u.targets {

@@ -188,7 +188,7 @@ func (k *packer) pack(context *tarContext, name string) (err error) {
 func (k *packer) describe(h *tarfile.Header, stat *abi.Stat) {
 	h.Mode, h.ModTime = int64(stat.Mode.Perm()), time.Unix(0, stat.Mtime)
 	if k.modeChange != nil {
-		h.Mode = int64(k.modeChange.Apply(stat.Mode, umask(k.p)))
+		h.Mode = int64(k.modeChange.Apply(stat.Mode, k.p.Mask()))
 	}
 	if k.mtime != "" {
 		h.ModTime = k.date

@@ -127,9 +127,3 @@ func (t *target) finish() (err error) {
 	t.directories = nil
 	return err
 }
-
-func umask(p *command.Proc) abi.Mode {
-	mask := p.Umask(0)
-	p.Umask(mask)
-	return mask
-}

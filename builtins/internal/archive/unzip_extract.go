@@ -122,7 +122,7 @@ func (c *unzip) extract(name string, f *zipfile.File) error {
 		if perm = 0o666; strings.HasSuffix(name, "/") {
 			perm = 0o777
 		}
-		perm &^= umask(c.p)
+		perm &^= c.p.Mask()
 	}
 	if strings.HasSuffix(name, "/") {
 		made, err := c.target.makeDirectory(path, false)

@@ -33,7 +33,7 @@ func New(p *command.Proc, in *command.Reader) (*File, error) {
 		dir = "./"
 	}
 	for {
-		name := dir + p.Name + randomLetters(p)
+		name := dir + p.Name + p.RandomLetters(6)
 		fd, err := p.Open(name, abi.OpenWrite|abi.OpenCreate|abi.OpenExclusive, 0o600)
 		if err == nil {
 			return &File{Writer: p.NewWriter(fd), Target: in.Name, p: p, path: name, mode: stat.Mode.Perm()}, nil
@@ -42,16 +42,6 @@ func New(p *command.Proc, in *command.Reader) (*File, error) {
 			return nil, errors.New("couldn't open temporary file " + name + ": " + err.Error())
 		}
 	}
-}
-
-func randomLetters(p *command.Proc) string {
-	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
-	b := make([]byte, 6)
-	p.Random(b)
-	for i, c := range b {
-		b[i] = letters[int(c)%len(letters)]
-	}
-	return string(b)
 }
 
 // Commit puts the draft in place of the file, which is kept as backup unless that is its own name.

@@ -107,7 +107,7 @@ func (c *chmod) Run(p *command.Proc) error {
 	if err := c.readMode(p); err != nil {
 		return err
 	}
-	c.umask = umask(p)
+	c.umask = p.Mask()
 	c.each(p, walk.FollowRoot, func(e *walk.Entry, stat *abi.Stat) { c.apply(p, e, stat.Mode) })
 	return nil
 }

@@ -64,7 +64,7 @@ func (c *copier) declare(d *command.Decl, target *target, stripSlashes *bool) {
 
 // begin checks the options and operands that cp, mv and install share, and returns the sources.
 func (c *copier) begin(p *command.Proc, target *target) (sources []string, err error) {
-	c.p, c.umask = p, umask(p)
+	c.p, c.umask = p, p.Mask()
 	if c.backup.wanted && c.clobbering == noClobber {
 		return nil, command.Usagef("options --backup and --no-clobber are mutually exclusive")
 	}

@@ -146,7 +146,7 @@ func hardLink(p *command.Proc, source, link string, follow bool) (err error) {
 
 // replace puts a file that create makes in the place of path, which a failure leaves as it was.
 func replace(p *command.Proc, path string, create func(path string) error) error {
-	temporary := pathname.Join(pathname.Dir(path), ".nacre"+randomLetters(p, 8))
+	temporary := pathname.Join(pathname.Dir(path), ".nacre"+p.RandomLetters(8))
 	if err := create(temporary); err != nil {
 		return err
 	}

@@ -34,7 +34,7 @@ func setMode(mode *filemode.Change) func(string) error {
 }
 
 func (c *mkdir) Run(p *command.Proc) error {
-	mask := umask(p)
+	mask := p.Mask()
 	maker := dirMaker{p: p, parentMode: 0o777&^mask | 0o300}
 	if c.verbose {
 		maker.announcement = "created directory"

@@ -38,7 +38,7 @@ func (c *mktemp) Run(p *command.Proc) error {
 	prefix := strings.TrimRight(template[:len(template)-len(c.suffix)], "X")
 	const attempts = 10000
 	for range attempts {
-		name := prefix + randomLetters(p, len(template)-len(prefix)-len(c.suffix)) + c.suffix
+		name := prefix + p.RandomLetters(len(template)-len(prefix)-len(c.suffix)) + c.suffix
 		if err = c.create(p, name); err == nil {
 			p.Out.WriteString(name + "\n")
 			return nil
@@ -104,14 +104,4 @@ func (c *mktemp) create(p *command.Proc, name string) error {
 	}
 	_, err := p.Open(name, abi.OpenWrite|abi.OpenCreate|abi.OpenExclusive, 0o600)
 	return err
-}
-
-func randomLetters(p *command.Proc, n int) string {
-	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
-	b := make([]byte, n)
-	p.Random(b)
-	for i, c := range b {
-		b[i] = letters[int(c)%len(letters)]
-	}
-	return string(b)
 }

@@ -34,12 +34,6 @@ func checkOperands(p *command.Proc, least, most int) error {
 // needOperands is checkOperands with no upper bound.
 func needOperands(p *command.Proc, least int) error { return checkOperands(p, least, len(p.Args)) }
 
-func umask(p *command.Proc) abi.Mode {
-	mask := p.Umask(0)
-	p.Umask(mask)
-	return mask
-}
-
 func statOf(p *command.Proc, path string, follow bool) (abi.Stat, error) {
 	if follow {
 		return p.Stat(path)
