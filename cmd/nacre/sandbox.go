@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -130,30 +129,6 @@ func cause(err error) error {
 		return pathErr.Err
 	}
 	return err
-}
-
-// timeoutFlag is a positive duration. A bare number counts seconds, as for timeout(1).
-type timeoutFlag time.Duration
-
-func (t *timeoutFlag) Type() string { return "duration" }
-
-func (t *timeoutFlag) String() string {
-	if *t == 0 {
-		return ""
-	}
-	return time.Duration(*t).String()
-}
-
-func (t *timeoutFlag) Set(text string) error {
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		text += "s"
-	}
-	d, err := time.ParseDuration(text)
-	if err != nil || d <= 0 {
-		return errors.New("give a positive time, such as 30s or 5m")
-	}
-	*t = timeoutFlag(d)
-	return nil
 }
 
 // newEngine returns an Engine that shows its first compilation if std.err is a terminal.
