@@ -24,6 +24,8 @@ type Message struct {
 	Kind Kind
 	// ID names a call, or for a Cancellation the call to stop.
 	ID string
+	// Tool is the one that a ToolCall names.
+	Tool string
 	// Sessionless says that the client speaks a version of the protocol without sessions.
 	Sessionless bool
 
@@ -57,7 +59,9 @@ func ParseMessage(header http.Header, body []byte) (Message, error) {
 	case "initialize":
 		m.Kind = Initialize
 	case "tools/call":
-		m.Kind = ToolCall
+		var params mcp.CallToolParamsRaw
+		_ = json.Unmarshal(request.Params, &params) // then it names no tool
+		m.Kind, m.Tool = ToolCall, params.Name
 	case "notifications/cancelled":
 		var params mcp.CancelledParams
 		_ = json.Unmarshal(request.Params, &params) // then it names no call

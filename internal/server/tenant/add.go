@@ -69,7 +69,7 @@ func (f File) withToken(text []byte, name string, h hash) ([]byte, error) {
 }
 
 func sameSettings(a, b *Tenant) bool {
-	return a.SameSandbox(b) && a.Quotas == b.Quotas && slices.Equal(a.tokens, b.tokens)
+	return a.sameSandbox(b) && a.Quotas == b.Quotas && slices.Equal(a.tokens, b.tokens)
 }
 
 // replaceFile gives a file new contents in one durable step, and keeps its mode and owner.

@@ -19,8 +19,9 @@ type Registry struct {
 	file    File
 	current atomic.Pointer[roster]
 
-	mu   sync.Mutex  // held while the file is read
-	seen fs.FileInfo // the file as it was then; nil if there was none
+	mu       sync.Mutex  // held while the file is read
+	seen     fs.FileInfo // the file as it was then; nil if there was none
+	revision uint64
 }
 
 // roster never changes once it is current.
@@ -135,7 +136,13 @@ func (r *Registry) read() (tenants map[string]*Tenant, err error) {
 // replace makes these the tenants, and revokes each token that its tenant no longer has.
 func (r *Registry) replace(tenants map[string]*Tenant) {
 	old, next := r.current.Load(), &roster{tenants: tenants, grants: make(map[hashStart][]*Grant)}
+	r.revision++
 	for name, t := range tenants {
+		if was := old.tenants[name]; was == nil || !was.sameSandbox(t) {
+			t.Revision = r.revision
+		} else if was != t {
+			t.Revision = was.Revision
+		}
 		for _, h := range t.tokens {
 			grant := &Grant{Tenant: t, ID: hex.EncodeToString(h[:len(hashStart{})]), hash: h}
 			if was := old.find(h); was != nil && was.Tenant.Name == name {

@@ -28,6 +28,8 @@ type Tenant struct {
 	Policy policy.Policy
 	Mounts []vfs.Mount
 	Quotas Quotas
+	// Revision changes, within one Registry, whenever Policy or Mounts does.
+	Revision uint64
 
 	tokens []hash
 }
@@ -58,8 +60,7 @@ func (t *Tenant) ShellConfig() interp.ShellConfig {
 // DefaultTimeout is the time of a run that asks for none.
 func (t *Tenant) DefaultTimeout() time.Duration { return t.Policy.Limits.WithDefaults().Time }
 
-// SameSandbox reports whether the shells of t and other would be configured alike.
-func (t *Tenant) SameSandbox(other *Tenant) bool {
+func (t *Tenant) sameSandbox(other *Tenant) bool {
 	return t == other || reflect.DeepEqual(t.Policy, other.Policy) && slices.Equal(t.Mounts, other.Mounts)
 }
 

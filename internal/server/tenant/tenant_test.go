@@ -162,13 +162,13 @@ func TestReload(t *testing.T) {
 	kept, revoked := r.Authenticate("1"), r.Authenticate("2")
 
 	write(t, f, "tenants:\n"+line("a", "1", "")+line("b", "3", ""))
-	if r.Authenticate("3") == nil || r.Authenticate("2") == nil || !r.Lookup("a").SameSandbox(kept.Tenant) {
+	if r.Authenticate("3") == nil || r.Authenticate("2") == nil || r.Lookup("a").Revision != kept.Tenant.Revision {
 		t.Error("before a reload, exactly the new token should be taken from the file")
 	}
 	if err := r.Reload(); err != nil {
 		t.Fatal(err)
 	}
-	if r.Authenticate("2") != nil || revoked.Valid.Err() == nil || kept.Valid.Err() != nil || r.Lookup("a").SameSandbox(kept.Tenant) {
+	if r.Authenticate("2") != nil || revoked.Valid.Err() == nil || kept.Valid.Err() != nil || r.Lookup("a").Revision == kept.Tenant.Revision || r.Lookup("b").Revision != revoked.Tenant.Revision {
 		t.Error("a reload should revoke the one token, and change the policy")
 	}
 	write(t, f, "tenants: [")
