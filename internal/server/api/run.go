@@ -86,7 +86,7 @@ func run(c *call) error {
 
 // settle commits a run, and returns its answer.
 func (c *call) settle(hold *fleet.Hold, result interp.Result, runErr error) ([]byte, error) {
-	cancelled := result.Stopped == interp.StopCanceled
+	cancelled := result.Stopped == interp.StopCancelled
 	switch {
 	case runErr == nil:
 	case errors.Is(runErr, interp.ErrClosed), !cancelled && c.ctx.Err() != nil:
