@@ -38,6 +38,7 @@ type machine struct {
 	oracle linux
 	perms  []abi.Mode
 	open   []handle
+	more   map[string]func(*rapid.T) // a test's own actions
 }
 
 type handle struct {
@@ -234,6 +235,7 @@ func (m *machine) run(t *rapid.T) {
 			m.onPath("symlink "+target, func(tree fsys.Tree, path string) error { return tree.Symlink(target, path) })(t)
 		}
 	}
+	maps.Copy(actions, m.more)
 	t.Repeat(actions)
 	m.closeAll()
 	m.both(t, "dump", func(tree fsys.Tree) string { return dump(tree, base) })
