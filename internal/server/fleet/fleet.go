@@ -194,18 +194,8 @@ func (f *Fleet) Delete(ctx context.Context, tenant, id string) error {
 		return err
 	}
 	defer f.unpin(s)
-	// Each run that gets the turn first is stopped, so that none can keep the shell from going.
-	for taken := s.tryTurn(); !taken; {
-		if r := s.resident.Load(); r != nil {
-			r.halt()
-		}
-		select {
-		case s.turn <- struct{}{}:
-			taken = true
-		case <-time.After(50 * time.Millisecond):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
+	if err := s.seize(ctx); err != nil {
+		return err
 	}
 	defer s.endTurn()
 	if f.closing.Load() {
@@ -245,53 +235,4 @@ func (f *Fleet) Stats() Stats {
 		Resident: f.residents.Load(), Loads: f.loads.Load(), Evictions: f.evictions.Load(), Expired: f.expired.Load(),
 		Commits: f.commits.Load(), Compactions: f.compactions.Load(), FailedCommits: f.failures.Load(), Records: records, Bytes: bytes,
 	}
-}
-
-// Close drains the node, and is for calling once, as soon as it is told to stop. New calls get
-// ErrUnavailable. Shells at rest lose their jobs, and go to the other nodes at once. The holders of the
-// others have until ctx ends to commit; then their runs are stopped, and nothing of those is kept.
-func (f *Fleet) Close(ctx context.Context) {
-	f.mu.Lock()
-	f.closing.Store(true)
-	f.mu.Unlock()
-	f.stop()
-	f.sweepers.Wait()
-
-	var inUse []*slot
-	var ids []string
-	for _, s := range f.allSlots() {
-		if s.tryTurn() {
-			f.retire(ctx, s)
-			s.endTurn()
-		} else {
-			inUse, ids = append(inUse, s), append(ids, s.key.ID)
-		}
-	}
-	if len(inUse) > 0 {
-		f.store.Leave(ctx, ids)
-	}
-	for _, s := range inUse {
-		f.calls.Go(func() {
-			if s.takeTurn(ctx) != nil {
-				if r := s.resident.Load(); r != nil {
-					r.halt()
-				}
-				s.turn <- struct{}{}
-			}
-			defer s.endTurn()
-			f.retire(ctx, s)
-		})
-	}
-	done := make(chan struct{})
-	go func() { f.calls.Wait(); close(done) }()
-	select {
-	case <-done:
-	case <-ctx.Done():
-		const forStoppedRuns = 2 * time.Second
-		select {
-		case <-done:
-		case <-time.After(forStoppedRuns):
-		}
-	}
-	f.store.Close()
 }

@@ -62,7 +62,7 @@ func (f *Fleet) hold(ctx context.Context, key store.Key, keepTurn bool) (*Hold, 
 func (f *Fleet) share(ctx context.Context, s *slot) (*resident, error) {
 	r := s.resident.Load()
 	t, exists := f.config.Tenant(s.key.Tenant)
-	if r == nil || !exists || r.revision != t.Revision || r.halted.Load() || f.dueForTouch(r) {
+	if r == nil || !exists || r.revision != t.Revision || r.evicting.Load() || r.halted.Load() || f.dueForTouch(r) {
 		return nil, nil
 	}
 	if held, err := r.log.Held(ctx); !held || !r.retain() {
@@ -149,13 +149,15 @@ func (h *Hold) Release() {
 	if h.resident == nil {
 		return
 	}
+	f, now := h.fleet, time.Now()
 	h.resident.release()
-	if h.resident = nil; h.hasTurn {
+	if h.hasTurn {
+		h.resident.active = now
 		h.slot.endTurn()
 	}
-	f := h.fleet
+	h.resident = nil
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	h.slot.used = time.Now()
+	h.slot.used = now
 	f.unpinLocked(h.slot)
 }

@@ -36,7 +36,7 @@ func TestMain(m *testing.M) {
 // node is a Fleet with one tenant, whose settings a test can change.
 type node struct {
 	*fleet.Fleet
-	t        *testing.T
+	t        testing.TB
 	tenant   atomic.Pointer[fleet.Tenant]
 	governed atomic.Int32
 	closed   sync.Once
@@ -49,7 +49,7 @@ func workspace(p policy.Policy) func(string) interp.ShellConfig {
 	}
 }
 
-func start(t *testing.T, config fleet.Config) *node {
+func start(t testing.TB, config fleet.Config) *node {
 	t.Helper()
 	n := &node{t: t}
 	n.tenant.Store(&fleet.Tenant{Shell: workspace(policy.Policy{})})
@@ -68,7 +68,7 @@ func start(t *testing.T, config fleet.Config) *node {
 	check(t, err)
 	t.Cleanup(func() {
 		n.close(context.Background())
-		equal(t, "shells still open", n.governed.Load(), 0)
+		eventually(t, "the closing of every shell", func() bool { return n.governed.Load() == 0 })
 	})
 	return n
 }
@@ -135,14 +135,14 @@ func (n *node) startRun(id, script string) (wait func() error) {
 	return func() error { return <-done }
 }
 
-func check(t *testing.T, errs ...error) {
+func check(t testing.TB, errs ...error) {
 	t.Helper()
 	if err := errors.Join(errs...); err != nil {
 		t.Fatal(err)
 	}
 }
 
-func equal[T comparable](t *testing.T, what string, got, want T) {
+func equal[T comparable](t testing.TB, what string, got, want T) {
 	t.Helper()
 	if got != want {
 		t.Fatalf("%s: got %#v, want %#v", what, got, want)
@@ -151,14 +151,14 @@ func equal[T comparable](t *testing.T, what string, got, want T) {
 
 func errOf[T any](_ T, err error) error { return err }
 
-func is(t *testing.T, err, want error) {
+func is(t testing.TB, err, want error) {
 	t.Helper()
 	if !errors.Is(err, want) {
 		t.Fatalf("got the error %v, want %v", err, want)
 	}
 }
 
-func as[E error](t *testing.T, err error) E {
+func as[E error](t testing.TB, err error) E {
 	t.Helper()
 	found, ok := errors.AsType[E](err)
 	if !ok {
@@ -167,7 +167,7 @@ func as[E error](t *testing.T, err error) E {
 	return found
 }
 
-func eventually(t *testing.T, what string, done func() bool) {
+func eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {

@@ -30,10 +30,13 @@ type resident struct {
 	log      *store.Log
 	journal  fsys.Journal
 	receipts receipts
+	active   time.Time // when it was last known to have a Hold or a process
 
 	storedUse atomic.Int64 // log.Info().Used, in Unix milliseconds
 	// halted says that work was cut short, so that nothing more may be saved.
 	halted atomic.Bool
+	// evicting sends an observer to wait for the turn.
+	evicting atomic.Bool
 	// users are the slot and the Holds. The last closes the Shell, so files never vanish under a reader.
 	users atomic.Int32
 }
@@ -138,17 +141,16 @@ func (r *resident) capture(added *receipt) (commit store.Commit, err error) {
 		r.receipts.add(added)
 		adds = []*receipt{added}
 	}
-	state := r.state()
-	commit.Bytes = r.journal.Size(state)
-	if commit.Whole = r.needsWhole(commit.Bytes); commit.Whole {
+	commit.Bytes = r.size()
+	if commit.Whole = r.log.NeedsWhole(commit.Bytes); commit.Whole {
 		adds = r.receipts.all()
 	}
-	delta, err := r.journal.Capture(state, commit.Whole)
+	delta, err := r.journal.Capture(r.state(), commit.Whole)
 	commit.Write = commitWriter(adds, delta)
 	return commit, err
 }
 
-func (r *resident) needsWhole(size int64) bool { return r.log.NeedsWhole(size + r.receipts.size()) }
+func (r *resident) size() int64 { return r.journal.Size(r.state()) + r.receipts.size() }
 
 func commitWriter(adds []*receipt, delta func(io.Writer) error) func(io.Writer) error {
 	return func(w io.Writer) error {

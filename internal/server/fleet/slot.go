@@ -69,6 +69,23 @@ func (s *slot) takeTurn(ctx context.Context) error {
 	}
 }
 
+// seize is takeTurn that stops the run that has the turn, and each that gets it first.
+func (s *slot) seize(ctx context.Context) error {
+	for !s.tryTurn() {
+		if r := s.resident.Load(); r != nil {
+			r.halt()
+		}
+		select {
+		case s.turn <- struct{}{}:
+			return nil
+		case <-time.After(50 * time.Millisecond):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
 func (s *slot) tryTurn() bool {
 	select {
 	case s.turn <- struct{}{}:

@@ -44,11 +44,20 @@ func (f *Fleet) saveAll(ctx context.Context) {
 			r.halt() // another node may be running the same call by now
 		}
 		f.ifFree(s, func(r *resident) {
+			if r.kernel.Busy() {
+				r.active = time.Now()
+			}
 			switch t, exists := f.config.Tenant(s.key.Tenant); {
 			case ctx.Err() != nil:
 			case !exists || t.Revision != r.revision || r.halted.Load():
 				f.retire(ctx, s)
-			case f.store.Healthy():
+			case !f.store.Healthy():
+				r.active = time.Now() // so as to look once it is
+			case !r.active.IsZero():
+				// Looking can take a walk of the host's files, so it stops a while after the last activity.
+				if time.Since(r.active) > 3*saveInterval {
+					r.active = time.Time{}
+				}
 				_ = f.save(ctx, s, r, nil) // it is logged
 			}
 		})
@@ -78,8 +87,10 @@ type lastUse struct {
 func (f *Fleet) ifAtRest(last lastUse, visit func(*resident)) {
 	f.ifFree(last.slot, func(r *resident) {
 		f.mu.Lock()
-		wanted := last.slot.pins > 1 || last.slot.used != last.at
+		wanted := last.slot.pins > 1 || !last.slot.used.Equal(last.at)
+		r.evicting.Store(!wanted)
 		f.mu.Unlock()
+		defer r.evicting.Store(false)
 		if !wanted && !r.kernel.Busy() {
 			visit(r)
 		}
@@ -106,11 +117,9 @@ func (f *Fleet) putAway(ctx context.Context, last lastUse, r *resident) {
 	f.evictions.Add(1)
 	used := time.UnixMilli(max(last.at.UnixMilli(), r.storedUse.Load()))
 	// A shell that is only ever read gathers marks, and no commit would come to compact them.
-	if r.halted.Load() || (r.changed() || r.needsWhole(r.journal.Size(r.state()))) && f.write(ctx, last.slot, r, nil, used) != nil {
+	if r.halted.Load() || (r.changed() || r.log.NeedsWhole(r.size())) && f.write(ctx, last.slot, r, nil, used) != nil {
 		return
 	}
-	// From here on no Hold may share it, since another node may take it as soon as it is free.
-	r.halt()
 	_ = r.log.Free(ctx, used) // or else it stays this node's
 }
 
