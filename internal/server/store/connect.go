@@ -63,6 +63,10 @@ func (s *Store) connect() (err error) {
 		return fmt.Errorf("cannot connect to NATS: %w; check its URL and credentials", err)
 	}
 	s.closers = append(s.closers, s.conn.Close)
+	if !s.embedded() {
+		logger.Info("connected to NATS, whose servers must have sync_interval: always for writes to outlast a loss of power",
+			"server", s.conn.ConnectedUrlRedacted())
+	}
 	s.js, err = jetstream.New(s.conn)
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -19,6 +20,8 @@ type index struct {
 	tenants map[string]*account
 	cursor  uint64        // every record up to here has been applied
 	moved   chan struct{} // unless nil, closed when the cursor moves
+
+	newer atomic.Int64 // unless zero, the version of a record that was too new to apply
 }
 
 type account struct {
@@ -67,6 +70,16 @@ func (x *index) forget(key Key, seq uint64) {
 		a.count(a.shells[key.ID], -1)
 		delete(a.shells, key.ID)
 	}
+}
+
+// size counts the shells, with those that are deleted or pending.
+func (x *index) size() (n uint64) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	for _, a := range x.tenants {
+		n += uint64(len(a.shells))
+	}
+	return n
 }
 
 // find returns the shells whose records match.
@@ -162,6 +175,8 @@ func (s *Store) followFrom(ctx context.Context, cursor *uint64) error {
 		if key, ok := keyOf(msg.Subject()); ok {
 			if r, err := parseRecord(msg.Headers(), *cursor); err == nil {
 				s.index.apply(key, r)
+			} else if r.Version > formatVersion {
+				s.index.newer.Store(int64(r.Version))
 			}
 		}
 		s.index.advance(*cursor)

@@ -57,6 +57,8 @@ func readNode(ctx context.Context, nodes jetstream.Stream, session string) (reco
 	}
 	if err := json.Unmarshal(msg.Data, &record); err != nil {
 		return record, 0, final{fmt.Errorf("the lease of node %s is damaged: %w", session, err)}
+	} else if record.Version > formatVersion && !record.Ended {
+		return record, 0, final{fmt.Errorf("%w: %w", ErrUnavailable, newerFormat(record.Version))}
 	}
 	return record, msg.Sequence, nil
 }

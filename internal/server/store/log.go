@@ -5,15 +5,17 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
+	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 )
 
 var (
 	errDamaged = errors.New("the shell's stored log is damaged or incomplete: restore a backup, or delete the shell")
-	errBehind  = errors.New("the server that answered is behind")
+	errBehind  = errors.New("the server that answered is behind, or cannot read its files")
 )
 
 // Log is the right to write one shell. Its calls must take turns, except for Held. After a write
@@ -66,6 +68,13 @@ func (s *Store) readHead(ctx context.Context, key Key) (record, error) {
 	known := s.index.get(key)
 	msg, err := s.shells.GetLastMsgForSubject(ctx, key.subject())
 	switch {
+	case errors.Is(err, jetstream.ErrMsgNotFound) && known.exists():
+		// NATS gives that answer too when it fails to read a message, as on a bad disk or while it stops.
+		info, err := s.shells.Info(ctx, jetstream.WithSubjectFilter(key.subject()))
+		if err == nil && (info.State.LastSeq < known.seq || len(info.State.Subjects) > 0) {
+			err = errBehind
+		}
+		return record{}, err
 	case errors.Is(err, jetstream.ErrMsgNotFound):
 		return record{}, nil
 	case err != nil:
@@ -215,7 +224,7 @@ func (s *Store) publish(ctx context.Context, key Key, r record, data []byte) (se
 	ack, err := s.js.PublishMsg(ctx, msg, jetstream.WithExpectLastSequencePerSubject(r.Prev))
 	if err == nil {
 		return ack.Sequence, nil
-	} else if refusal, ok := errors.AsType[*jetstream.APIError](err); ok && refusal.ErrorCode == errCodeStoreFailed {
+	} else if refusal, ok := errors.AsType[*jetstream.APIError](err); ok && slices.Contains(noRoom, refusal.ErrorCode) {
 		return 0, final{fmt.Errorf("%w: NATS could not store it: %s", ErrUnavailable, refusal.Description)}
 	} else if !isConflict(err) {
 		return 0, err
@@ -231,8 +240,11 @@ func (s *Store) publish(ctx context.Context, key Key, r record, data []byte) (se
 	return 0, final{errTaken}
 }
 
-// errCodeStoreFailed is NATS's code for a stream or a disk that is full, among others.
-const errCodeStoreFailed jetstream.ErrorCode = 10077
+// noRoom has NATS's codes for a limit or a full disk, which a retry would not get past.
+var noRoom = []jetstream.ErrorCode{
+	jetstream.ErrorCode(server.JSStreamStoreFailedF), jetstream.ErrorCode(server.JSAccountResourcesExceededErr),
+	jetstream.ErrorCode(server.JSInsufficientResourcesErr), jetstream.ErrorCode(server.JSStreamMessageExceedsMaximumErr),
+}
 
 // readAfter returns a shell's first record after seq.
 func (s *Store) readAfter(ctx context.Context, key Key, seq uint64) (record, []byte, error) {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"maps"
@@ -90,6 +91,7 @@ func (p *peers) survey(ctx context.Context, self string, stopped func(peer) bool
 	p.mu.Lock()
 	maps.DeleteFunc(p.known, func(session string, _ peer) bool { return info.State.Subjects[nodePrefix+session] == 0 })
 	p.mu.Unlock()
+	var failure error
 	for subject := range info.State.Subjects {
 		session := strings.TrimPrefix(subject, nodePrefix)
 		if found, _ := p.get(session); found.Ended || session == self {
@@ -101,11 +103,9 @@ func (p *peers) survey(ctx context.Context, self string, stopped func(peer) bool
 				p.logger.Info("ended the lease of a node that has stopped", "url", found.URL)
 			}
 		}
-		if err != nil {
-			return err
-		}
+		failure = cmp.Or(failure, err) // one lease that cannot be read must not keep the others alive
 	}
-	return nil
+	return failure
 }
 
 func (s *Store) watchPeers(ctx context.Context) {

@@ -19,6 +19,13 @@ const (
 	headerName    = "Nacre-Record"
 )
 
+// newerFormat is the version of stored data that this program cannot read.
+type newerFormat int
+
+func (v newerFormat) Error() string {
+	return fmt.Sprintf("the store has data in format %d, and this nacred reads up to %d: use a newer nacred", int(v), formatVersion)
+}
+
 // Key names a shell. A tenant's name may be any text.
 type Key struct{ Tenant, ID string }
 
@@ -113,7 +120,7 @@ func parseRecord(header nats.Header, seq uint64) (r record, err error) {
 	err = json.Unmarshal([]byte(header.Get(headerName)), &r)
 	switch {
 	case r.Version > formatVersion:
-		return r, final{fmt.Errorf("the shell is stored in format %d, and this nacred reads up to %d: use a newer nacred", r.Version, formatVersion)}
+		return r, final{fmt.Errorf("%w: %w", ErrUnavailable, newerFormat(r.Version))}
 	case err != nil || r.Version < 1:
 		return r, final{errDamaged}
 	}

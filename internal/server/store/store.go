@@ -117,6 +117,9 @@ func Open(ctx context.Context, config Config) (_ *Store, err error) {
 	if err := s.catchUp(ctx, shellPrefix+">"); err != nil {
 		return nil, err
 	}
+	if version := s.index.newer.Load(); version != 0 { // its lists and limits would leave those shells out
+		return nil, newerFormat(version)
+	}
 	return s, nil
 }
 
@@ -128,7 +131,7 @@ func (s *Store) Close() {
 	s.working.Wait()
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
-	if err := s.lease.end(ctx); err != nil {
+	if err := retry(ctx, s.lease.end); err != nil {
 		s.config.Logger.Warn("could not give up the lease, so other nodes will wait for it to run out", "error", err)
 	}
 	s.shutDown()

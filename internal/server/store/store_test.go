@@ -193,7 +193,8 @@ func TestALoadFinishesAPurgeThatWasMissed(t *testing.T) {
 
 func TestDamageAndNewerFormatsAreRefused(t *testing.T) {
 	t.Parallel()
-	n := open(t, Config{})
+	config := Config{Dir: t.TempDir()}
+	n := open(t, config)
 	l := n.create("one", "two")
 	check(t, n.shells.DeleteMsg(t.Context(), l.head.Prev))
 	wantError(t, l.Replay(t.Context(), func(r io.Reader) error { _, err := io.ReadAll(r); return err }), "damaged")
@@ -202,6 +203,59 @@ func TestDamageAndNewerFormatsAreRefused(t *testing.T) {
 	check(t, err)
 	_, err = n.Claim(t.Context(), l.key)
 	wantError(t, err, "use a newer nacred")
+	n.close()
+	_, err = Open(t.Context(), config)
+	wantError(t, err, "format 2, and this nacred reads up to 1")
+}
+
+func TestALeaseInANewerFormatIsLeftAlone(t *testing.T) {
+	t.Parallel()
+	url := natstest.Start(t)
+	gone, n := open(t, Config{URL: url, Lease: time.Second}), open(t, Config{URL: url, Lease: 2 * time.Second})
+	key := gone.create().key
+	for i := range 5 {
+		_, err := n.js.Publish(t.Context(), fmt.Sprint(nodePrefix, i), []byte(`{"v":2}`))
+		check(t, err)
+	}
+	gone.crash()
+	n.take(key)
+	_, err := Open(t.Context(), Config{Dir: t.TempDir(), URL: url})
+	wantError(t, err, "use a newer nacred")
+}
+
+// unreadable answers some reads as NATS does when its disk fails.
+type unreadable struct {
+	jetstream.Stream
+	failures int
+}
+
+func (s *unreadable) GetLastMsgForSubject(ctx context.Context, subject string) (*jetstream.RawStreamMsg, error) {
+	if s.failures--; s.failures >= 0 {
+		return nil, jetstream.ErrMsgNotFound
+	}
+	return s.Stream.GetLastMsgForSubject(ctx, subject)
+}
+
+func TestAFailedReadDoesNotPassForADeletion(t *testing.T) {
+	t.Parallel()
+	n := open(t, Config{})
+	key := n.create("one").key
+	reader := Store{index: n.index, shells: &unreadable{Stream: n.shells, failures: 2}}
+	_, err := reader.Get(t.Context(), key)
+	check(t, err)
+}
+
+func TestALimitInNATSIsReportedAtOnce(t *testing.T) {
+	t.Parallel()
+	for _, limits := range []jetstream.StreamConfig{{MaxBytes: 10_000}, {MaxMsgSize: 10_000}} {
+		n, config := open(t, Config{}), shellStream
+		config.MaxBytes, config.MaxMsgSize = limits.MaxBytes, limits.MaxMsgSize
+		_, err := n.js.UpdateStream(t.Context(), config)
+		check(t, err)
+		l := n.create("one")
+		wantError(t, l.Append(t.Context(), commitOf(strings.Repeat("x", 20_000))), "NATS could not store it")
+		holds(t, n.take(l.key), "one")
+	}
 }
 
 func TestNamesStayText(t *testing.T) {

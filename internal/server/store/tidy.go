@@ -45,8 +45,12 @@ func (s *Store) tidy(ctx context.Context, before time.Time) {
 func (s *Store) forgetVanished(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	info, err := s.shells.Info(ctx, jetstream.WithSubjectFilter(shellPrefix+">"))
-	if err != nil {
+	// The list of subjects grows with the shells, so it is fetched only if there are too few.
+	info, err := s.shells.Info(ctx)
+	if err != nil || info.State.NumSubjects >= s.index.size() {
+		return
+	}
+	if info, err = s.shells.Info(ctx, jetstream.WithSubjectFilter(shellPrefix+">")); err != nil {
 		return // until the next time
 	}
 	for key, r := range s.index.find(func(key Key, _ record) bool { return info.State.Subjects[key.subject()] == 0 }) {

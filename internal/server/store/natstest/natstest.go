@@ -1,4 +1,4 @@
-// Package natstest gives tests an external NATS server on loopback, and a connection to it that they can break.
+// Package natstest gives tests external NATS servers on loopback, and a connection that they can break.
 package natstest
 
 import (
@@ -17,8 +17,14 @@ import (
 // Start starts a server with JetStream for the length of a test, and returns its URL.
 func Start(t testing.TB) string {
 	t.Helper()
+	return StartIn(t, t.TempDir())
+}
+
+// StartIn is Start with the files in a directory.
+func StartIn(t testing.TB, dir string) string {
+	t.Helper()
 	s, err := server.NewServer(&server.Options{
-		Host: "127.0.0.1", Port: server.RANDOM_PORT, NoSigs: true, NoLog: true, JetStream: true, StoreDir: t.TempDir(),
+		Host: "127.0.0.1", Port: server.RANDOM_PORT, NoSigs: true, NoLog: true, JetStream: true, StoreDir: dir,
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -32,9 +38,9 @@ func Start(t testing.TB) string {
 }
 
 // Connect returns a client of the test's own.
-func Connect(t testing.TB, url string) jetstream.JetStream {
+func Connect(t testing.TB, url string, options ...nats.Option) jetstream.JetStream {
 	t.Helper()
-	conn, err := nats.Connect(url, nats.Timeout(time.Minute))
+	conn, err := nats.Connect(url, append(options, nats.Timeout(time.Minute))...)
 	if err != nil {
 		t.Fatal(err)
 	}
