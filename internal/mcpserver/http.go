@@ -78,7 +78,7 @@ func ParseMessage(header http.Header, body []byte) (Message, error) {
 // The caller must have checked where the request comes from.
 func (m Message) Answer(w http.ResponseWriter, r *http.Request, set Set, version string, needsSession bool) {
 	protocols := slices.DeleteFunc(mcp.SupportedProtocolVersions(), func(v string) bool { return needsSession && v >= firstSessionless })
-	server := newServer(set, version, protocols)
+	server := newServer(handler{set: set}, version, protocols)
 	r = r.WithContext(r.Context())
 	r.Body = io.NopCloser(bytes.NewReader(m.body))
 	mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{

@@ -4,7 +4,6 @@ package mcpserver
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"strconv"
@@ -23,31 +22,28 @@ type Set interface {
 	Artifact(uri string) ([]byte, error)
 }
 
-// New returns a server of the set's tools, and of its artifacts as resources. A set is one
-// conversation, so each client needs a set and a server of its own.
-func New(set Set, version string) *mcp.Server { return newServer(set, version, nil) }
-
-// newServer speaks the given versions of the protocol, or else all. Without a set it offers nothing.
-func newServer(set Set, version string, protocols []string) *mcp.Server {
+// newServer returns a server of a set's tools, and of its artifacts as resources. It speaks the
+// given versions of the protocol, or else all. Without a set it offers nothing.
+func newServer(h handler, version string, protocols []string) *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "nacre", Version: version}, &mcp.ServerOptions{
 		Capabilities:              &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Resources: &mcp.ResourceCapabilities{}},
 		SupportedProtocolVersions: protocols,
 	})
-	if set == nil {
+	if h.set == nil {
 		return server
 	}
-	for _, t := range set.Tools() {
+	for _, t := range h.set.Tools() {
 		server.AddTool(&mcp.Tool{
 			Name: t.Name, Description: t.Description, InputSchema: t.InputSchema,
 			Annotations: &mcp.ToolAnnotations{
 				ReadOnlyHint: t.Annotations.ReadOnly, DestructiveHint: &t.Annotations.Destructive, OpenWorldHint: &t.Annotations.OpenWorld,
 			},
-		}, handler{set}.call)
+		}, h.call)
 	}
 	server.AddResourceTemplate(&mcp.ResourceTemplate{
 		Name: "artifact", URITemplate: "artifact://{id}", MIMEType: "text/plain",
 		Description: "The whole output of a command whose result was cut.",
-	}, handler{set}.read)
+	}, h.read)
 	return server
 }
 
@@ -62,7 +58,13 @@ type ClosableSet interface {
 func Serve(ctx context.Context, set ClosableSet, version string, in io.Reader, out io.Writer) error {
 	defer set.Close()
 	defer context.AfterFunc(ctx, set.Close)() // the server waits for the calls before it stops
-	err := New(set, version).Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}})
+	return serve(ctx, set, version, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}})
+}
+
+func serve(ctx context.Context, set Set, version string, transport mcp.Transport) error {
+	life, end := context.WithCancel(ctx)
+	defer end()
+	err := newServer(handler{set, &longCalls{waiting: map[string]*longCall{}, life: life}}, version, nil).Run(ctx, transport)
 	if ctx.Err() != nil || errors.Is(err, io.EOF) {
 		return nil
 	}
@@ -73,7 +75,11 @@ type unclosed struct{ io.Writer }
 
 func (unclosed) Close() error { return nil }
 
-type handler struct{ set Set }
+type handler struct {
+	set Set
+	// long is nil where the next request may go to another server.
+	long *longCalls
+}
 
 func (h handler) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	call := tool.Call{Name: request.Params.Name, Input: request.Params.Arguments, Turn: turnOf(request.Params.Meta)}
@@ -85,7 +91,13 @@ func (h handler) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.C
 		defer p.stop()
 		call.Progress = p.add
 	}
-	result, err := h.set.Call(context.WithValue(ctx, sessionKey{}, request.Session), call)
+	if h.long != nil && asksByResult(request) {
+		return h.long.serve(ctx, h.set, call, request.Params)
+	}
+	return toolResult(h.set.Call(context.WithValue(ctx, askerKey{}, askSession(request.Session)), call))
+}
+
+func toolResult(result tool.Result, err error) (*mcp.CallToolResult, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -118,18 +130,4 @@ func (h handler) read(_ context.Context, request *mcp.ReadResourceRequest) (*mcp
 		contents = &mcp.ResourceContents{URI: uri, MIMEType: "text/plain", Text: string(data)}
 	}
 	return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{contents}}, nil
-}
-
-// sessionKey finds the client in the context of a call.
-type sessionKey struct{}
-
-// Ask puts a question to the person at the client whose call ctx belongs to, and reports whether
-// they accept. A client that cannot ask counts as a no.
-func Ask(ctx context.Context, question string) bool {
-	session, ok := ctx.Value(sessionKey{}).(*mcp.ServerSession)
-	if !ok {
-		return false
-	}
-	answer, err := session.Elicit(ctx, &mcp.ElicitParams{Message: question, RequestedSchema: json.RawMessage(`{"type":"object","properties":{}}`)})
-	return err == nil && answer.Action == "accept"
 }
