@@ -33,6 +33,9 @@ func TestHiddenPathsStayHidden(t *testing.T) {
 
 func TestGitsConfigurationIsProtected(t *testing.T) {
 	files := map[string]string{".git/config": "", ".git/hooks/pre-push": "", ".git/modules/m/config": "", "f": "", "d/config": ""}
+	for _, name := range []string{"bare/HEAD", "bare/objects/x", "bare/refs/x", "bare/config", "bare/hooks/update", "most/objects/x", "most/refs/x", "most/config"} {
+		files[name] = ""
+	}
 	for _, profile := range []policy.Profile{policy.Overlay, policy.Write} {
 		_, config := workspace(t, files)
 		config.Policy.Profile = profile
@@ -41,12 +44,15 @@ func TestGitsConfigurationIsProtected(t *testing.T) {
 			"echo >>.git/config", "sed -i 1d .git/config", "cp f .git/hooks/pre-commit", "mv f .git/config", "rm .git/hooks/pre-push",
 			"chmod +x .git/hooks/pre-push", "ln -s .git/config l; echo >l", "ln .git/config hard", "mv .git g", "mv .git/hooks h",
 			"echo >.git/modules/m/config", "mv d .git/modules/n", "echo 'gitdir: ..' >d/.git", "ln -s . d/.GIT", "echo >.git/commondir",
+			"echo >bare/config", "rm bare/hooks/update", "cp f bare/hooks/new", "mv bare/hooks h", "echo >bare/commondir",
+			"echo >most/HEAD", "ln -s refs/x most/HEAD", "mv bare/HEAD most", "touch d/HEAD; mkdir d/refs; mkdir d/objects",
 		} {
 			if r := runScript(t, shell, script); r.ExitCode == 0 || len(r.Notices) == 0 || r.Notices[0].Kind != interp.NoticeRefused {
 				t.Errorf("%s: %s: status %d, %v", profile, script, r.ExitCode, r.Notices)
 			}
 		}
 		expectOutput(t, shell, "mkdir -p .git/refs/heads; echo >.git/refs/heads/config; echo >d/config; cp -r .git /tmp", "")
+		expectOutput(t, shell, "echo >bare/HEAD; echo >bare/refs/config; mkdir most/hooks; echo >most/config; mv bare moved", "")
 	}
 
 	_, config := workspace(t, files)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/nacre-sh/nacre/internal/abi"
 	"github.com/nacre-sh/nacre/internal/fsys"
@@ -16,12 +17,13 @@ type gitGuard struct {
 	mountPath string
 	refused   func(path string)
 	scratch   bool
+	layout    sync.Mutex
 }
 
 // ProtectGit wraps the volume that is mounted at mountPath. It calls refused at each refusal.
 // In a scratch volume the files can still be removed, since no repository there is the user's.
 func ProtectGit(v volume.Volume, mountPath string, scratch bool, refused func(path string)) volume.Volume {
-	return &gitGuard{v, strings.TrimSuffix(mountPath, "/"), refused, scratch}
+	return &gitGuard{Volume: v, mountPath: strings.TrimSuffix(mountPath, "/"), refused: refused, scratch: scratch}
 }
 
 // withinGit returns the elements of name that follow its first ".git", if it has one.
@@ -42,8 +44,7 @@ func namesPrograms(name string) bool {
 	if len(elements) == 0 || elements[0] == "refs" || elements[0] == "logs" {
 		return false
 	}
-	return slices.Contains(elements, "hooks") ||
-		slices.Contains([]string{"config", "config.worktree", "commondir"}, elements[len(elements)-1])
+	return slices.Contains(elements, "hooks") || slices.Contains(programFiles, elements[len(elements)-1])
 }
 
 // isGitDir reports whether git may look for a configuration at name. A file, a link or a renamed
@@ -65,14 +66,20 @@ func (g *gitGuard) check(name string, protected bool) error {
 	return abi.EPERM
 }
 
-func (g *gitGuard) checkContent(name string) error { return g.check(name, namesPrograms(name)) }
+func (g *gitGuard) protects(name string) bool {
+	return namesPrograms(name) || g.namesBarePrograms(name)
+}
+
+func (g *gitGuard) checkContent(name string) error {
+	return g.check(name, g.protects(name) || g.completesRepository(name))
+}
 
 func (g *gitGuard) checkRemoval(name string) error {
-	return g.check(name, namesPrograms(name) && !g.scratch)
+	return g.check(name, !g.scratch && g.protects(name))
 }
 
 func (g *gitGuard) checkPlace(name string) error {
-	return g.check(name, namesPrograms(name) || isGitDir(name))
+	return g.check(name, g.protects(name) || isGitDir(name) || g.completesRepository(name))
 }
 
 func after(err error, call func() error) error {
@@ -84,6 +91,7 @@ func after(err error, call func() error) error {
 
 func (g *gitGuard) Open(name string, flags abi.OpenFlags, perm abi.Mode) (fsys.File, error) {
 	if !volume.OnlyReads(flags) {
+		defer g.layoutTurn(name)()
 		if err := g.checkPlace(name); err != nil {
 			return nil, err
 		}
@@ -95,6 +103,7 @@ func (g *gitGuard) Mkdir(name string, perm abi.Mode) error {
 	if _, err := g.Lstat(name); err == nil {
 		return abi.EEXIST
 	}
+	defer g.layoutTurn(name)()
 	return after(g.checkContent(name), func() error { return g.Volume.Mkdir(name, perm) })
 }
 
@@ -111,13 +120,17 @@ func (g *gitGuard) Chmod(name string, perm abi.Mode) error {
 }
 
 func (g *gitGuard) Symlink(target, name string) error {
+	defer g.layoutTurn(name)()
 	return after(g.checkPlace(name), func() error { return g.Volume.Symlink(target, name) })
 }
 
 func (g *gitGuard) Link(from, to string) error {
+	defer g.layoutTurn(to)()
 	return after(cmp.Or(g.checkPlace(from), g.checkPlace(to)), func() error { return g.Volume.Link(from, to) })
 }
 
 func (g *gitGuard) Rename(from, to string) error {
+	g.layout.Lock() // whatever its name, a directory may take the place of one that has just been checked
+	defer g.layout.Unlock()
 	return after(cmp.Or(g.checkPlace(from), g.checkPlace(to)), func() error { return g.Volume.Rename(from, to) })
 }
