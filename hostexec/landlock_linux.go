@@ -14,10 +14,17 @@ import (
 	"github.com/nacre-sh/nacre/internal/host"
 )
 
-// leastLandlock is the first ABI that covers both truncation and TCP, in Linux 6.7.
-const leastLandlock = 4
+const (
+	// leastLandlock is the first ABI that covers both truncation and TCP, in Linux 6.7.
+	leastLandlock = 4
+	// unixLandlock is the first that covers Unix sockets in the file system.
+	unixLandlock = 9
+)
 
 var landlockWorks = sync.OnceValue(func() error {
+	if auditArch == 0 {
+		return fmt.Errorf("nacre cannot deny the network with it on %s", runtime.GOARCH)
+	}
 	version, err := llsyscall.LandlockGetABIVersion()
 	if err != nil {
 		return fmt.Errorf("the kernel does not offer it: %w", err)
@@ -47,6 +54,9 @@ func startInLandlock(c *host.Command, files []*os.File) (*child, error) {
 		if err = dropCapabilities(); err != nil {
 			return
 		}
+		if err = filterCalls(socketsFor(c)); err != nil {
+			return
+		}
 		if err = llsyscall.LandlockRestrictSelf(ruleset, flags); err == nil {
 			process, err = spawnTranslated(c, files)
 		}
@@ -57,6 +67,18 @@ func startInLandlock(c *host.Command, files []*os.File) (*child, error) {
 	program := newChild(process)
 	go program.reap(process)
 	return program, nil
+}
+
+// socketsFor allows Unix sockets without the network only if Landlock can keep a program from those
+// of the host's services, such as Docker, which would run anything for it.
+func socketsFor(c *host.Command) sockets {
+	if c.Network {
+		return allSockets
+	}
+	if version, _ := llsyscall.LandlockGetABIVersion(); version >= unixLandlock {
+		return localSockets
+	}
+	return pairedSockets
 }
 
 // dropCapabilities takes root's powers from the thread, since raw sockets and the like lie outside

@@ -58,7 +58,8 @@ func (ps *Programs) weaknesses(backend host.Backend) (warnings []string) {
 	case host.Unconfined:
 		warnings = append(warnings, "host programs are not confined: they have this user's files and network")
 	case host.Landlock:
-		warnings = append(warnings, "under Landlock a program can still stat and chmod files outside its mounts, and a daemon that calls setsid outlives its run")
+		warnings = append(warnings, "under Landlock a program can still stat and chmod files outside its mounts, and a daemon that calls setsid outlives its run; "+
+			"before Landlock ABI 9, one with the network can also use any Unix socket of this user, such as Docker's")
 	}
 	if len(ps.policy.Hidden) == 0 {
 		return warnings
