@@ -34,7 +34,7 @@ var workingBubblewrap = sync.OnceValues(func() (string, error) {
 	}
 	bwrap := dirs[i] + "/bwrap"
 	trial := &host.Command{Path: bwrap, Dir: "/"}
-	cmd := exec.Command(bwrap, append(bubblewrapOptions(trial), bwrap, "--version")...)
+	cmd := exec.Command(bwrap, append(bubblewrapOptions(trial, nil), bwrap, "--version")...)
 	cmd.Env = []string{}
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", errors.New(cmp.Or(strings.TrimSpace(string(out)), err.Error()))
@@ -42,10 +42,68 @@ var workingBubblewrap = sync.OnceValues(func() (string, error) {
 	return bwrap, nil
 })
 
+// bindsDescriptors reports whether bwrap has --bind-fd, as it does from 0.10 and in patched older builds.
+var bindsDescriptors = sync.OnceValue(func() bool {
+	bwrap, _ := workingBubblewrap()
+	help, _ := exec.Command(bwrap, "--help").Output()
+	return strings.Contains(string(help), "--bind-fd")
+})
+
+// pin binds each directory that must stay where it is onto itself, since a mount point cannot be renamed.
+// Another program could put a link in the place of one meanwhile, and bwrap would follow that on the host.
+// So it is given them open, as the descriptors from firstFD on.
+func pin(c *host.Command, firstFD int) (steps []placement, dirs []*os.File, err error) {
+	for _, dir := range c.Pinned {
+		m := c.Mounts.Find(dir)
+		if m == nil || !m.Writable {
+			continue
+		}
+		source, _ := c.Mounts.HostPath(dir)
+		if !bindsDescriptors() {
+			steps = append(steps, placement{dir, []string{"--bind", source, dir}})
+			continue
+		}
+		f, err := openBelow(m.HostPath, strings.TrimPrefix(source, m.HostPath))
+		if err != nil {
+			return nil, dirs, fmt.Errorf("%s changed as the program was starting (%w); run it again", dir, err)
+		}
+		steps, dirs = append(steps, placement{dir, []string{"--bind-fd", strconv.Itoa(firstFD + len(dirs)), dir}}), append(dirs, f)
+	}
+	return steps, dirs, nil
+}
+
+// openBelow opens a directory below root without following any link.
+func openBelow(root, path string) (*os.File, error) {
+	const flags = unix.O_PATH | unix.O_DIRECTORY | unix.O_CLOEXEC
+	fd, err := unix.Open(root, flags, 0)
+	for name := range strings.SplitSeq(strings.Trim(path, "/"), "/") {
+		if err == nil {
+			parent := fd
+			fd, err = unix.Openat(parent, cmp.Or(name, "."), flags|unix.O_NOFOLLOW, 0)
+			unix.Close(parent)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return os.NewFile(uintptr(fd), path), nil
+}
+
 func startInBubblewrap(bwrap string, c *host.Command, files []*os.File) (*child, error) {
+	files = append(slices.Clone(files), make([]*os.File, max(0, 3-len(files)))...)
+	pins, pinned, err := pin(c, len(files))
+	defer func() {
+		for _, dir := range pinned {
+			dir.Close()
+		}
+	}()
+	if err != nil {
+		return nil, err
+	}
+	files = append(files, pinned...)
 	// The options go through a file, since they hold the environment. Were that bwrap's own, it
 	// would act on bwrap before any sandbox stood; on the command line, ps would show it.
-	options, err := fileOf(strings.Join(bubblewrapOptions(c), "\x00") + "\x00")
+	options, err := fileOf(strings.Join(bubblewrapOptions(c, pins), "\x00") + "\x00")
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +114,6 @@ func startInBubblewrap(bwrap string, c *host.Command, files []*os.File) (*child,
 	}
 	defer report.Close()
 
-	files = append(slices.Clone(files), make([]*os.File, max(0, 3-len(files)))...)
 	args := []string{bwrap, "--args", strconv.Itoa(len(files)), "--info-fd", strconv.Itoa(len(files) + 1), "--"}
 	args = append(args, commandLine(c, c.Args[1:])...)
 	started := make(chan *child)
@@ -65,7 +122,7 @@ func startInBubblewrap(bwrap string, c *host.Command, files []*os.File) (*child,
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		var process *os.Process
-		if process, err = spawn(bwrap, args, nil, "/", append(files, options, reportEnd), c.Streams); err != nil {
+		if process, err = spawn(bwrap, args, nil, "/", closingTheRest(append(files, options, reportEnd)), c.Streams); err != nil {
 			started <- nil
 			return
 		}
@@ -111,7 +168,7 @@ func fileOf(text string) (*os.File, error) {
 	return f, nil
 }
 
-func bubblewrapOptions(c *host.Command) []string {
+func bubblewrapOptions(c *host.Command, pins []placement) []string {
 	options := []string{"--die-with-parent", "--unshare-all", "--cap-drop", "ALL"}
 	if c.Network {
 		options = append(options, "--share-net")
@@ -119,7 +176,7 @@ func bubblewrapOptions(c *host.Command) []string {
 	if terminalOf(c.Streams) < 0 {
 		options = append(options, "--new-session") // so that SIGTERM reaches the program and not bwrap
 	}
-	for _, step := range layout(c) {
+	for _, step := range layout(c, pins) {
 		options = append(options, step.options...)
 	}
 	for _, path := range c.Hidden {
@@ -147,7 +204,7 @@ type placement struct {
 }
 
 // layout returns the sandbox's files, each after those that it lies within.
-func layout(c *host.Command) []placement {
+func layout(c *host.Command, pins []placement) []placement {
 	steps := []placement{{"/proc", []string{"--proc", "/proc"}}, {"/dev", []string{"--dev", "/dev"}}}
 	bind := func(option, source, path string) {
 		steps = append(steps, placement{path, []string{option, source, path}})
@@ -173,12 +230,7 @@ func layout(c *host.Command) []placement {
 			bind("--ro-bind-try", m.HostPath, m.Path)
 		}
 	}
-	for _, dir := range c.Pinned {
-		if m := c.Mounts.Find(dir); m != nil && m.Writable {
-			source, _ := c.Mounts.HostPath(dir)
-			bind("--bind", source, dir) // a mount point cannot be renamed
-		}
-	}
+	steps = append(steps, pins...)
 	slices.SortStableFunc(steps, func(a, b placement) int { return cmp.Compare(len(a.path), len(b.path)) })
 	return steps
 }

@@ -46,6 +46,7 @@ func startInLandlock(c *host.Command, files []*os.File) (*child, error) {
 	}
 	defer unix.Close(ruleset)
 
+	files = closingTheRest(files) // the confined thread could not list them
 	var process *os.Process
 	onThrowawayThread(func() {
 		if err = unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {

@@ -127,7 +127,7 @@ func (c *child) reap(process *os.Process) {
 
 // startPlain starts a program that sees the host's own paths.
 func startPlain(c *host.Command, files []*os.File) (*child, error) {
-	process, err := spawnTranslated(c, files)
+	process, err := spawnTranslated(c, closingTheRest(files))
 	if err != nil {
 		return nil, err
 	}

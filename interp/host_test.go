@@ -189,6 +189,46 @@ func TestAConfinedProgramStaysWithinItsGrants(t *testing.T) {
 	})
 }
 
+func TestAScriptCannotRedirectARulesPath(t *testing.T) {
+	onEach(t, confined, func(t *testing.T, dir string, config interp.ShellConfig) {
+		dir, _ = filepath.EvalSymlinks(dir)
+		outside, _ := workspace(t, map[string]string{"secret": "text\n"})
+		noError(t, os.Symlink(outside, dir+"/cache"))
+		config.Policy.Host[0].Write = []string{dir + "/cache"}
+		if config.Policy.Confinement == policy.ConfineBubblewrap {
+			expectRefusal(t, openShell(t, config), "hostsh", "could replace it by a link")
+		}
+		config.Mounts[0].Path, config.Dir = dir, dir
+		expectOutput(t, openShell(t, config), `hostsh -c 'cat cache/secret 2>/dev/null || echo denied'`, "denied\n")
+	})
+}
+
+func TestAProgramGetsNoDescriptorThatNacreInherited(t *testing.T) {
+	onEach(t, backEnds, func(t *testing.T, dir string, config interp.ShellConfig) {
+		fd, err := syscall.Open(dir+"/f", syscall.O_RDONLY, 0) // unlike os.Open, it stays open across exec
+		noError(t, err)
+		defer syscall.Close(fd)
+		config.Policy.Host[0].Path, err = exec.LookPath("bash") // dash has no descriptor above 9
+		noError(t, err)
+		expectOutput(t, openShell(t, config), fmt.Sprintf(`hostsh -c '{ cat <&%d; } 2>/dev/null || echo closed'`, fd), "closed\n")
+	})
+}
+
+// The sockets are only made, and never bound or connected.
+func TestLandlockDeniesEverySocketOfANetwork(t *testing.T) {
+	if _, err := os.Stat("/usr/bin/perl"); err != nil {
+		t.Skip("it takes perl to choose a protocol")
+	}
+	onEach(t, []policy.Confinement{policy.ConfineLandlock}, func(t *testing.T, _ string, config interp.ShellConfig) {
+		// TCP, multipath TCP, UDP and UDP over IPv6.
+		const script = `perl -e 'print socket(S, $$_[0], $$_[1], $$_[2]) || $! != 13 ? "y" : "n" for [2,1,0], [2,1,262], [2,2,0], [10,2,0]'`
+		config.Policy.Host = []policy.HostRule{{Program: "perl", Path: "/usr/bin/perl"}}
+		expectOutput(t, openShell(t, config), script, "nnnn")
+		config.Policy.Host[0].Network = true
+		expectOutput(t, openShell(t, config), script, "yyyy")
+	})
+}
+
 func TestAProgramThatCouldNotBeHeldDoesNotStart(t *testing.T) {
 	onEach(t, backEnds, func(t *testing.T, dir string, config interp.ShellConfig) {
 		for _, name := range []string{"PATH", "LD_PRELOAD", "HOME", "GIT_DIR"} {
@@ -221,6 +261,7 @@ func TestHiddenPathsUnderBubblewrap(t *testing.T) {
 		shell := openShell(t, config)
 		runScript(t, shell, `hostsh -c 'mv a c; mv a/b a/c; mv .env e; ln .env hard; ln -s .env soft; mv vault v; cp -r . /tmp/copy'`)
 		expectOutput(t, shell, `hostsh -c 'grep -Rs secret . /tmp; cat open'; ! grep -Rs secret . /tmp`, "plain\n")
+		expectOutput(t, shell, `hostsh -c 'ls /proc/$$/fd; :'`, "0\n1\n2\n") // none of the pinned directories stays open
 	})
 }
 

@@ -53,6 +53,11 @@ func (ps *Programs) Check(rule *policy.HostRule, file string) error {
 	case rule.Program != policy.AnyProgram && ps.scriptCanWrite(file):
 		return fmt.Errorf("%s lies in a writable mount, where a script could replace it; pin the rule to a program outside", file)
 	}
+	for _, name := range slices.Concat(rule.Read, rule.Write) {
+		if m := ps.writableAbove(expandHome(name)); m != nil && m.Path != m.HostPath && backend == host.Bubblewrap {
+			return fmt.Errorf("%s lies in the writable mount %s, where a script could replace it by a link; take it out of the rule", name, m.Path)
+		}
+	}
 	// Landlock's grants add up, so it cannot keep part of a writable directory read-only.
 	writable := ps.extras(rule)
 	if backend == host.Landlock {
@@ -83,10 +88,24 @@ func (ps *Programs) homeDir() string {
 func (ps *Programs) extras(rule *policy.HostRule) host.Mounts {
 	extras := host.Mounts{{Path: ps.homeDir(), HostPath: ps.home, Writable: true}}
 	for i, name := range slices.Concat(rule.Read, rule.Write) {
-		name = expandHome(name)
-		extras = append(extras, host.Mount{Path: name, HostPath: name, Writable: i >= len(rule.Read)})
+		// In a writable mount a path adds nothing, unless a script has made it a link that leads out.
+		if name = expandHome(name); ps.writableAbove(name) == nil {
+			extras = append(extras, host.Mount{Path: name, HostPath: name, Writable: i >= len(rule.Read)})
+		}
 	}
 	return extras
+}
+
+// writableAbove returns a writable mount that holds one of the directories above a host path, or nil.
+func (ps *Programs) writableAbove(name string) *host.Mount {
+	for name = filepath.Clean(name); name != filepath.Dir(name); {
+		name = filepath.Dir(name)
+		dir := host.RealPath(name)
+		if i := slices.IndexFunc(ps.mounts, func(m host.Mount) bool { return m.Writable && host.Within(dir, m.HostPath) }); i >= 0 {
+			return &ps.mounts[i]
+		}
+	}
+	return nil
 }
 
 // Prepare describes the start of a command under a rule, or says why it may not start.
@@ -116,9 +135,9 @@ func (ps *Programs) Prepare(rule *policy.HostRule, t kernel.Target, env []string
 			c.Path = called
 		}
 	}
-	for _, name := range rule.Write {
-		if _, err := os.Lstat(expandHome(name)); err != nil {
-			_ = os.MkdirAll(expandHome(name), 0o700) // the program will say if it misses it
+	for _, extra := range c.Extra {
+		if _, err := os.Lstat(extra.HostPath); err != nil && extra.Writable {
+			_ = os.MkdirAll(extra.HostPath, 0o700) // the program will say if it misses it
 		}
 	}
 	if backend == host.Bubblewrap {
