@@ -44,6 +44,10 @@ func newProgram(ctx context.Context, config Config, name string, b *bundle.Bundl
 	if entry != nil && entry.verify() && p.start(ctx, b.Outline, entry.dir) == nil {
 		return p, nil
 	}
+	if err := checkWazero(); err != nil {
+		p.image.close()
+		return nil, err
+	}
 	if config.Progress != nil {
 		config.Progress(name, false)
 		defer config.Progress(name, true)

@@ -37,12 +37,14 @@ func newCallStack(module api.Module, export string) (*callStack, error) {
 		s.memory = engine.FieldByName("stack")
 	}
 	if s.memory.Kind() != reflect.Slice {
-		return nil, errors.New("cannot bound the call stack with this version of wazero: use the one in nacre's go.mod")
+		return nil, errors.New("the size of the call stack cannot be read")
 	}
 	return s, nil
 }
 
-func (s *callStack) size() int64 { return int64(s.memory.Cap()) }
+// size is in bytes. The interpreter, which runs where there is no compiler, has a stack of words.
+func (s *callStack) size() int64 { return int64(s.memory.Cap()) * int64(s.memory.Type().Elem().Size()) }
+
 func (s *callStack) grown() bool { return s.size() > freeStack }
 
 // account charges p four times the stack's growth: the smaller stacks that it has left behind are as
