@@ -103,7 +103,10 @@ func (x *Index) parse(data []byte) error {
 	}
 	in := cursor{rest: body}
 	magic, version, count := string(in.take(4)), in.uint32(), int(in.uint32())
-	if magic != "DIRC" || version < 2 || version > 4 || count > len(body)/entryFixedSize {
+	if magic == "DIRC" && (version < 2 || version > 4) {
+		return errors.New("bad index version " + strconv.Itoa(int(version)))
+	}
+	if magic != "DIRC" || count > len(body)/entryFixedSize {
 		return errIndexCorrupt
 	}
 	x.Entries = make([]Entry, count)

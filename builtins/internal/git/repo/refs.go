@@ -42,7 +42,7 @@ func (r *Repo) Ref(name string) (Ref, bool) {
 		if rest, ok := strings.CutPrefix(name, "main-worktree/"); ok {
 			file = r.CommonDir + "/" + rest
 		}
-		data, ok := r.readOptional(file)
+		data, ok := r.readLoose(file)
 		if !ok {
 			if rest := r.packedFrom(name); len(rest) > 0 && rest[0].Name == name {
 				ref.ID = rest[0].ID
@@ -67,6 +67,16 @@ func (r *Repo) Ref(name string) (Ref, bool) {
 		break
 	}
 	return ref, !ref.ID.IsZero()
+}
+
+// readLoose reads the file of a reference. With core.preferSymlinkRefs, git makes a HEAD a link.
+func (r *Repo) readLoose(file string) ([]byte, bool) {
+	if strings.HasSuffix(file, "/HEAD") {
+		if target, err := r.p.Readlink(file); err == nil && strings.HasPrefix(target, "refs/") {
+			return []byte("ref: " + target), true
+		}
+	}
+	return r.readOptional(file)
 }
 
 // Refs returns the references whose names start with prefix, which ends in a slash, sorted by name.

@@ -155,7 +155,7 @@ func (r *Repo) checkFormat() {
 			continue
 		}
 		switch name {
-		case "noop", "preciousobjects", "partialclone", "worktreeconfig", "relativeworktrees":
+		case "noop", "noop-v1", "preciousobjects", "partialclone", "worktreeconfig", "relativeworktrees":
 		case "objectformat":
 			if setting.Value != "sha1" {
 				DieUnsupported("a repository of SHA-256 objects (extensions.objectFormat)", UseHostGit)

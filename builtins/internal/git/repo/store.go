@@ -32,7 +32,7 @@ type objectDir struct {
 }
 
 const (
-	maxAlternateDepth = 5
+	maxAlternateDepth = 6
 	maxReplaceDepth   = 5
 	// maxExpansion is the most that deflate can shrink data by.
 	maxExpansion = 1032
@@ -78,9 +78,13 @@ func (r *Repo) addObjectDir(name string, depth int) {
 	}
 	alternates, _ := r.readOptional(name + "/info/alternates")
 	for line := range strings.Lines(string(alternates)) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			r.addObjectDir(absolute(name, line), depth+1)
+		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+			continue
 		}
+		if unquoted, err := strconv.Unquote(line); err == nil && line[0] == '"' {
+			line = unquoted
+		}
+		r.addObjectDir(absolute(r.resolved(name), line), depth+1)
 	}
 }
 
