@@ -10,7 +10,7 @@ const (
 	// maxCost leaves a loop some fuel straight after a yield.
 	maxCost = Quantum / 4
 	// A bulk instruction costs a unit for each 1<<bulkShift bytes or entries.
-	bulkShift = 4
+	bulkShift = 2
 	// maxFreeLeaf is the size of the largest function that goes unmetered because it calls nothing.
 	maxFreeLeaf = 128
 )

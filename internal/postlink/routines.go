@@ -10,12 +10,44 @@ type routines struct{ copy, fill, clear int64 }
 var i32s, i64s = []valueType{typeI32, typeI32, typeI32}, []valueType{typeI64, typeI64, typeI64}
 
 func (m *module) addRoutines() (r routines) {
-	outOfLine := func(name string, code opcode) int64 {
-		return m.addFunction(name, signature{params: i32s}, &body{params: 3, code: []instr{get(0), get(1), get(2), op(code)}})
-	}
-	r.copy, r.fill = outOfLine("nacre.copy", opMemoryCopy), outOfLine("nacre.fill", opMemoryFill)
+	r.copy = m.addFunction("nacre.copy", signature{params: i32s}, copyInPieces())
+	r.fill = m.addFunction("nacre.fill", signature{params: i32s}, fillInPieces())
 	r.clear = m.addFunction("nacre.clear", signature{i32s[:2], i32s[:1]}, memclr(&body{params: 2}, []int64{0, 1}, r))
 	return r
+}
+
+// piece is the most that one bulk instruction takes on. While one runs, the process cannot be
+// stopped, and the host's collector keeps every other goroutine waiting for it.
+const piece = 256 << 10
+
+// inPieces finishes a routine for a bulk instruction. While its length is more than a piece, it
+// takes one off the length and runs step. The instruction then does the rest.
+func inPieces(code opcode, step ...[]instr) *body {
+	const n = 2
+	b := &body{params: 3}
+	long, again := []instr{get(n), i32(piece), op(opI32GtU)}, b.newLabel()
+	b.emit(long...)
+	b.emit(open(opIf, b.newLabel()), open(opLoop, again), get(n), i32(piece), op(opI32Sub), set(n))
+	b.emit(slices.Concat(step...)...)
+	b.emit(long...)
+	b.emit(op1(opBrIf, again), op(opEnd), op(opEnd), get(0), get(1), get(n), op(code))
+	return b
+}
+
+func fillInPieces() *body {
+	const p, c = 0, 1
+	return inPieces(opMemoryFill, []instr{get(p), get(c), i32(piece), op(opMemoryFill)}, append(sum(get(p), i32(piece)), set(p)))
+}
+
+// copyInPieces starts from the end if it copies upwards, since the places can overlap.
+func copyInPieces() *body {
+	const to, from, n = 0, 1, 2
+	plus := func(p int64, upwards, downwards instr) []instr {
+		return []instr{get(p), upwards, downwards, get(to), get(from), op(opI32GtU), op(opSelect), op(opI32Add)}
+	}
+	return inPieces(opMemoryCopy,
+		plus(to, get(n), i32(0)), plus(from, get(n), i32(0)), []instr{i32(piece), op(opMemoryCopy)},
+		plus(to, i32(0), i32(piece)), plus(from, i32(0), i32(piece)), []instr{set(from), set(to)})
 }
 
 // replaceRoutines gives new bodies to the routines on bytes that Go's runtime has in assembly.

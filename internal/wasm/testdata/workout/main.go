@@ -88,6 +88,20 @@ func bytesAtEverySize(w io.Writer) {
 		out = append(out, a...)
 	}
 	w.Write(out)
+	long := make([]byte, 2<<20)
+	for _, n := range []int{256 << 10, 256<<10 + 1, 512 << 10, 1<<20 - 3} { // these go in pieces
+		for _, shift := range []int{1, 300 << 10, 1 << 20} {
+			for i := range long {
+				long[i] = byte(i ^ i>>8 ^ i>>16)
+			}
+			copy(long[shift:shift+n], long)
+			w.Write(long)
+			copy(long[:n], long[shift:])
+			w.Write(long)
+			clear(long[shift : shift+n])
+			w.Write(long)
+		}
+	}
 }
 
 //go:noinline
