@@ -8,11 +8,8 @@ import (
 	"slices"
 )
 
-// The chart's measures, in pixels, and its range, in powers of ten.
-const (
-	chartWidth, plotLeft, plotRight, plotTop, rowHeight = 760, 150, 730, 84, 19
-	leastPower, mostPower                               = -3, 2
-)
+// The chart's measures, in pixels.
+const chartWidth, plotLeft, plotRight, plotTop, rowHeight = 760, 150, 730, 84, 19
 
 // ink, like the colours of the marks, is of middle lightness, so that it shows on a light page and on a dark one.
 const ink = "#7d8590"
@@ -39,16 +36,29 @@ func (c *chart) mark(shape string, x, y float64) {
 	fmt.Fprintf(c, `%s transform="translate(%.1f %.0f)"/>`+"\n", shape, x, y)
 }
 
-func xOf(ratio float64) float64 {
-	power := min(max(math.Log10(ratio), leastPower), mostPower)
-	return plotLeft + (power-leastPower)/(mostPower-leastPower)*(plotRight-plotLeft)
+// powers returns the powers of ten between which every contender's speed over bash's lies.
+func powers(groups []*results) (least, most int) {
+	least, most = -1, 1
+	for _, g := range groups {
+		for _, m := range marks {
+			ratios, _ := g.ratios(m.contender, bash)
+			for _, ratio := range ratios {
+				least, most = min(least, int(math.Floor(math.Log10(ratio)))), max(most, int(math.Ceil(math.Log10(ratio))))
+			}
+		}
+	}
+	return least, most
 }
 
 // drawChart returns an SVG of each contender's speed over bash's, with a row for each workload.
 func drawChart(groups []*results) []byte {
+	leastPower, mostPower := powers(groups)
+	xOf := func(ratio float64) float64 {
+		return plotLeft + (math.Log10(ratio)-float64(leastPower))/float64(mostPower-leastPower)*(plotRight-plotLeft)
+	}
 	var c chart
 	c.text(8, 14, `font-size="15" font-weight="bold"`, "Speed over bash -c with the real tools")
-	c.text(8, 34, "", "Further right is faster. No mark: a wrong answer, a failure, or over "+patience.String()+".")
+	c.text(8, 34, "", "Further right is faster. No mark: a wrong answer, a failure, or over "+formatDuration(patience)+".")
 	x := 450.0
 	for _, m := range slices.Backward(marks) {
 		if len(groups) > 0 && slices.Contains(groups[0].contenders, m.contender) {

@@ -70,7 +70,7 @@ func (t *timing) String() string {
 	case t == nil:
 		return ""
 	case t.fault == tooSlow:
-		return fmt.Sprintf("over %.0f s", patience.Seconds())
+		return "over " + formatDuration(patience)
 	case t.fault != "":
 		return string(t.fault)
 	case len(t.runs) < 3:

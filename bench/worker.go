@@ -14,7 +14,7 @@ import (
 )
 
 // patience is how long a worker may take over one run.
-const patience = 5 * time.Second
+const patience = 4 * time.Second
 
 var errTooSlow = errors.New("too slow")
 
