@@ -68,6 +68,8 @@ const (
 	CallBeginBuiltin      // p: a Command, of which only the arguments count
 	CallEndBuiltin        // x: status
 	CallSaveState         // p
+	CallReadDirs          // p: the paths, as a list of strings; replies with a directory for each, padded to DirHeaderSize
+	CallSift              // p: as for CallReadDirs; q: the needles; replies with a byte for each
 )
 
 // A [Stat] crosses as it lies in a guest's memory, and so does a directory, which a guest then

@@ -66,6 +66,9 @@ type Descriptors interface {
 	Dup2(fd, target FD) error
 }
 
+// MaxBatch is the most paths in one call of Sift or ReadDirs. Those use several processors, if some are free.
+const MaxBatch = 256
+
 // Paths are the calls on names. They resolve ".." and symbolic links as Linux does.
 type Paths interface {
 	Stat(path string) (Stat, error)
@@ -78,6 +81,13 @@ type Paths interface {
 	Realpath(path string) (string, error)
 	Access(path string, want Access) error
 	StatFS(path string) (FSStat, error)
+	// ReadDirs is ReadDir with stat for many directories, and sorts each by name. It gives no entries
+	// for one that fails, nor for the rest once it has very many: ReadDir tells about those.
+	ReadDirs(paths []string) ([][]DirEntry, error)
+	// Sift reads files without passing them through the guest. It tells of each whether it surely lacks
+	// all of the needles, which are a bulk.Needles. That is false too of a file that cannot be read, is
+	// very large, or may be UTF-16.
+	Sift(paths []string, needles []byte) (lacking []bool, err error)
 
 	Mkdir(path string, perm Mode) error
 	Unlink(path string) error

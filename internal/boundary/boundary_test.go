@@ -73,7 +73,7 @@ func FuzzCalls(f *testing.F) {
 	var command wire.Encoder
 	(&abi.Command{Args: []string{"true"}, Files: []abi.Redirect{{To: 0, From: 1}}}).Encode(&command)
 	memory := append([]byte("/tmp/f"), command.Buf...)
-	for call := range uint8(abi.CallSaveState + 16) {
+	for call := range uint8(abi.CallSift + 16) {
 		open := hostileCall{Call: uint8(abi.CallOpen), X: int16(abi.OpenRead | abi.OpenReplace), Y: 0o666}
 		next := hostileCall{Call: call, X: int16(abi.FirstPrivateFD), Y: 1}
 		open.Spans[0].Size, next.Spans[0].Size, next.Spans[1].Size = 6, 6, abi.StatSize
@@ -96,10 +96,10 @@ func FuzzCalls(f *testing.F) {
 					spans[i] = span{uint32(s.Offset), uint32(s.Size)}
 				}
 				x, y := int64(c.X)<<(c.Shift>>4*4), int64(c.Y)<<(c.Shift&15*4)
-				if call := abi.Call(c.Call); call <= abi.CallSaveState {
+				if call := abi.Call(c.Call); call <= abi.CallSift {
 					s.Call(memory, call, x, y, spans[0], spans[1])
 				} else {
-					s.Bulk(memory, bulk.Op(call-abi.CallSaveState-1), x, spans)
+					s.Bulk(memory, bulk.Op(call-abi.CallSift-1), x, spans)
 				}
 			}
 		})

@@ -69,7 +69,7 @@ func (s *Session) pathCall(c abi.Call, x, y int64, path string, q []byte) int64 
 		return status(err)
 	case abi.CallReadDir:
 		entries, err := k.ReadDir(path, x != 0)
-		return result(s.replyDirectory(entries, x != 0), err)
+		return result(s.replyDirectories(x != 0, entries), err)
 	case abi.CallReadlink:
 		return s.replyText(k.Readlink(path))
 	case abi.CallRealpath:
@@ -106,16 +106,29 @@ func (s *Session) pathCall(c abi.Call, x, y int64, path string, q []byte) int64 
 	return -int64(abi.ENOSYS)
 }
 
-func (s *Session) replyDirectory(entries []abi.DirEntry, withStat bool) int64 {
-	size := abi.DirHeaderSize + len(entries)*(abi.DirRecordSize+int(flag(withStat))*abi.StatSize)
-	for _, entry := range entries {
-		size += len(entry.Name)
+func (s *Session) replyDirectories(withStat bool, lists ...[]abi.DirEntry) int64 {
+	size := 0
+	for _, entries := range lists {
+		size += 2*abi.DirHeaderSize + len(entries)*(abi.DirRecordSize+int(flag(withStat))*abi.StatSize)
+		for _, entry := range entries {
+			size += len(entry.Name)
+		}
 	}
 	if size > maxKeptReply {
 		s.reserve(int64(size))
 	}
-	le, e := binary.LittleEndian, s.newReply()
-	b := le.AppendUint64(slices.Grow(e.Buf, size), uint64(len(entries)))
+	e := s.newReply()
+	e.Buf = slices.Grow(e.Buf, size)
+	for _, entries := range lists {
+		padding := make([]byte, -len(e.Buf)&(abi.DirHeaderSize-1))
+		e.Buf = appendDirectory(append(e.Buf, padding...), entries, withStat)
+	}
+	return s.replySize()
+}
+
+func appendDirectory(b []byte, entries []abi.DirEntry, withStat bool) []byte {
+	le := binary.LittleEndian
+	b = le.AppendUint64(b, uint64(len(entries)))
 	for _, entry := range entries {
 		b = le.AppendUint32(le.AppendUint32(b, uint32(entry.Type)), uint32(len(entry.Name)))
 		switch {
@@ -129,8 +142,7 @@ func (s *Session) replyDirectory(entries []abi.DirEntry, withStat bool) int64 {
 	for _, entry := range entries {
 		b = append(b, entry.Name...)
 	}
-	e.Buf = b
-	return s.replySize()
+	return b
 }
 
 func (s *Session) processCall(c abi.Call, x, y int64, p, q []byte) int64 {
@@ -183,8 +195,34 @@ func (s *Session) processCall(c abi.Call, x, y int64, p, q []byte) int64 {
 		return 0
 	case abi.CallSaveState:
 		return status(k.SaveState(p))
+	case abi.CallReadDirs, abi.CallSift:
+		return s.batchCall(c, p, q)
 	}
 	return -int64(abi.ENOSYS)
+}
+
+func (s *Session) batchCall(c abi.Call, encoded, needles []byte) int64 {
+	if len(encoded) > abi.MaxBatch*(maxPath+8) || wire.NewDecoder(encoded).Len() > abi.MaxBatch {
+		return -int64(abi.E2BIG)
+	}
+	if len(encoded) > maxKeptReply {
+		s.reserve(2 * int64(len(encoded)))
+	}
+	d := wire.NewDecoder(encoded)
+	paths := d.Strings()
+	if d.Finish() != nil {
+		return -int64(abi.EINVAL)
+	}
+	if c == abi.CallReadDirs {
+		lists, err := s.process.ReadDirs(paths)
+		return result(s.replyDirectories(true, lists...), err)
+	}
+	lacking, err := s.process.Sift(paths, needles)
+	e := s.newReply()
+	for _, lacks := range lacking {
+		e.Bool(lacks)
+	}
+	return result(s.replySize(), err)
 }
 
 func (s *Session) decodeCommand(encoded, payload []byte) (*abi.Command, error) {

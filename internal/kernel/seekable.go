@@ -7,6 +7,7 @@ import (
 
 	"github.com/nacre-sh/nacre/internal/abi"
 	"github.com/nacre-sh/nacre/internal/fsys"
+	"github.com/nacre-sh/nacre/internal/guest/bulk"
 )
 
 // storage is the bytes behind a seekable stream: a file of the tree, or a buffer.
@@ -116,10 +117,15 @@ func (p *Process) ReadAt(fd abi.FD, b []byte, offset int64) (int, error) {
 	case offset < 0 || offset > math.MaxInt64-int64(len(b)):
 		return 0, abi.EINVAL
 	}
+	return readFull(p, s.storage, b, offset)
+}
+
+// readFull is short only at the end of the file.
+func readFull(caller bulk.Caller, f fsys.File, b []byte, offset int64) (int, error) {
 	total := 0
 	for total < len(b) {
-		p.Checkpoint()
-		n, err := s.storage.ReadAt(b[total:min(len(b), total+maxTransfer)], offset+int64(total))
+		caller.Checkpoint()
+		n, err := f.ReadAt(b[total:min(len(b), total+maxTransfer)], offset+int64(total))
 		if total += n; n == 0 || err != nil {
 			return total, err
 		}

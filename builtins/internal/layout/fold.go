@@ -29,7 +29,13 @@ func (c *fold) Run(p *command.Proc) error {
 		var line []byte // what is not yet printed
 		var column int64
 		for chunk := in.Chunk(); len(chunk) > 0; chunk = in.Chunk() {
-			for _, x := range chunk {
+			for i := 0; i < len(chunk); i++ {
+				start := i
+				for end := i + int(min(int64(len(chunk)-1-i), c.width-column)); i < end && chunk[i] > '\r'; {
+					i++ // past what surely fits
+				}
+				line, column = append(line, chunk[start:i]...), column+int64(i-start)
+				x := chunk[i]
 				if x == '\n' {
 					p.Out.Write(append(line, x))
 					line, column = line[:0], 0

@@ -180,6 +180,13 @@ func (p *Process) Readlink(path string) (string, error) {
 func (p *Process) Realpath(path string) (string, error) {
 	return answer("/real", p.log("Realpath", path))
 }
+func (p *Process) ReadDirs(paths []string) ([][]abi.DirEntry, error) {
+	entries := []abi.DirEntry{{Name: "odd", Type: abi.ModeDir, Stat: &abi.Stat{Mode: abi.ModeDir, Size: 7}}}
+	return answer([][]abi.DirEntry{entries, {}, entries}, p.log("ReadDirs", paths))
+}
+func (p *Process) Sift(paths []string, needles []byte) ([]bool, error) {
+	return answer([]bool{true, false}, p.log("Sift", paths, needles))
+}
 func (p *Process) Access(path string, want abi.Access) error { return p.log("Access", path, want) }
 func (p *Process) Mkdir(path string, perm abi.Mode) error    { return p.log("Mkdir", path, perm) }
 func (p *Process) Unlink(path string) error                  { return p.log("Unlink", path) }

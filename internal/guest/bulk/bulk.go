@@ -36,16 +36,33 @@ const Invalid = -1 << 63
 
 // Below these sizes, crossing to the host costs more than it saves.
 const (
-	minCount = 24
-	minIndex = 64
+	minCount     = 160
+	minIndex     = 64
+	minIndexByte = 512 // the post-link step gives a guest vector code for this
 )
 
 // Count returns how often c occurs in b.
-func Count(b []byte, c byte) int {
-	if len(b) < minCount {
-		return bytes.Count(b, []byte{c})
+func Count(b []byte, c byte) (n int) {
+	if len(b) >= minCount {
+		return int(call(opCount, int64(c), b, nil, nil))
 	}
-	return int(call(opCount, int64(c), b, nil, nil))
+	for ; len(b) >= 8; b = b[8:] {
+		n += int(zeroBytes(*(*uint64)(pointer(b))^ones*uint64(c)) * ones >> 56)
+	}
+	for _, other := range b {
+		if other == c {
+			n++
+		}
+	}
+	return n
+}
+
+const ones = 0x0101010101010101
+
+// zeroBytes returns a word with 1 in each byte that is 0 in the given one.
+func zeroBytes(word uint64) uint64 {
+	const lows = 0x7f * ones
+	return ^(word&lows + lows | word | lows) >> 7
 }
 
 // Index returns the offset of the first needle in b, or -1.
@@ -58,8 +75,8 @@ func Index(b, needle []byte) int {
 
 // IndexByte returns the offset of the first c in b, or -1.
 func IndexByte(b []byte, c byte) int {
-	if len(b) < minIndex {
-		return bytes.IndexByte(b, c)
+	if at := bytes.IndexByte(b[:min(len(b), minIndexByte)], c); at >= 0 || len(b) <= minIndexByte {
+		return at
 	}
 	return int(call(opIndexByte, int64(c), b, nil, nil))
 }

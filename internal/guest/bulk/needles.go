@@ -42,7 +42,10 @@ func (n Needles) cut() (first needle, rest Needles) {
 	return needle(n[:end]), n[end:]
 }
 
-// With adds text, of 1 to 255 bytes. With fold, its ASCII letters match in either case.
+// MaxNeedle is the length of the longest needle.
+const MaxNeedle = 255
+
+// With adds text, of 1 to MaxNeedle bytes. With fold, its ASCII letters match in either case.
 func (n Needles) With(text string, fold bool) Needles {
 	var slack byte
 	if fold {

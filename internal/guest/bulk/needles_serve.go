@@ -14,7 +14,8 @@ const (
 	firstWindow, largestWindow = 512, 16 << 10
 )
 
-func (n Needles) valid() bool {
+// Valid reports whether With could have made n.
+func (n Needles) Valid() bool {
 	for count := 0; len(n) > 0; count++ {
 		if count == maxNeedles || len(n) < needleHeader+int(n[0]) || max(n[2], n[3]) >= n[0] {
 			return false
@@ -24,9 +25,14 @@ func (n Needles) valid() bool {
 	return true
 }
 
+// ContainsAny reports whether b holds one of the needles, or they are not valid. It is for the host's own use.
+func ContainsAny(caller Caller, b []byte, needles Needles) bool {
+	return indexAny(caller, b, needles) != -1
+}
+
 // indexAny returns the offset of the first needle times 256 plus its number, or -1.
 func indexAny(caller Caller, b []byte, needles Needles) int64 {
-	if !needles.valid() {
+	if !needles.Valid() {
 		return Invalid
 	}
 	for from, size := 0, firstWindow; from < len(b); from, size = from+size, min(4*size, largestWindow) {
@@ -66,7 +72,7 @@ func (n needle) index(b []byte, from, to int) int {
 
 // index returns the first offset at which x has the first byte and y the second, or their length.
 func (p pair) index(x, y []byte) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	const highs = 0x80 * ones
 	at := skipVectors(x, y, p)
 	for ; at+8 <= len(x); at += 8 {
 		u := (binary.LittleEndian.Uint64(x[at:]) | ones*uint64(p.firstSlack)) ^ ones*uint64(p.first)

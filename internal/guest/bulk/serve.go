@@ -72,13 +72,11 @@ func index(caller Caller, b, needle []byte) int64 {
 }
 
 func fillNULs(caller Caller, b []byte, c byte) {
-	const lows = 0x7f7f7f7f7f7f7f7f
 	for slice := range slices.Chunk(b, sliceSize) {
 		caller.Checkpoint()
 		for ; len(slice) >= 8; slice = slice[8:] {
 			word := binary.LittleEndian.Uint64(slice)
-			nuls := ^(word&lows + lows | word | lows) >> 7 // 1 in each byte that is 0
-			binary.LittleEndian.PutUint64(slice, word|nuls*uint64(c))
+			binary.LittleEndian.PutUint64(slice, word|zeroBytes(word)*uint64(c))
 		}
 		for i := range slice {
 			if slice[i] == 0 {

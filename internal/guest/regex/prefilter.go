@@ -11,7 +11,7 @@ const (
 	maxNeedles = 12
 	// maxVariants bounds the literals that classes and optional parts may multiply into.
 	maxVariants  = 4
-	maxNeedleLen = 255
+	maxNeedleLen = bulk.MaxNeedle
 )
 
 // prefilter finds the literals of which every match holds one.
@@ -21,8 +21,9 @@ type prefilter struct {
 	exact  int
 	prefix bool // every match starts with a needle
 	whole  bool // the first needle found is the first match
-	// loss is the work that false candidates have cost NextLine, less the work saved.
-	loss int
+	// loss is the work that candidates have cost NextLine, less the work saved. Once that is too much,
+	// rest is how many bytes the DFA scans before the prefilter gets another chance.
+	loss, rest int
 }
 
 func newPrefilter(t *tree) prefilter {
@@ -85,14 +86,18 @@ func (f *prefilter) skip(b []byte, from int) (at, end int) {
 	return from, -1
 }
 
-// missed notes that a candidate line, found by skipping some bytes, held no match.
-func (f *prefilter) missed(skipped, lineLen int) {
-	const costOfCandidate, credit = 64, 1 << 16 // in bytes that the DFA could have scanned
-	f.loss = max(f.loss+costOfCandidate+lineLen/2-skipped, -credit)
+// These are in bytes that the DFA could have scanned. The prefilter is dropped at a loss of maxLoss.
+const costOfCandidate, maxLoss = 32, 1 << 14
+
+// spend notes what the search for a candidate has cost, less the bytes that it has skipped.
+func (f *prefilter) spend(cost int) {
+	if f.loss = max(f.loss+cost, -maxLoss); f.loss >= maxLoss {
+		f.loss, f.rest = 0, 64*maxLoss
+	}
 }
 
 // worthwhile reports whether the prefilter is faster than the DFA alone.
-func (f *prefilter) worthwhile() bool { return len(f.needles) > 0 && f.loss < 1<<16 }
+func (f *prefilter) worthwhile() bool { return len(f.needles) > 0 && f.rest <= 0 }
 
 // literals are strings of which every match of a node holds one. With none, nothing is known.
 type literals struct {

@@ -120,6 +120,9 @@ func (re *Regexp) GroupIndex(name string) int { return re.groupIndex(name) }
 // SpansLines reports whether a match can hold a line terminator, or depend on where one is.
 func (re *Regexp) SpansLines() bool { return re.root.spansLines(rune(re.terminator)) }
 
+// Needles returns literals of which every match holds one, or none if there are no such.
+func (re *Regexp) Needles() bulk.Needles { return re.filter.needles }
+
 // Warnings returns what GNU grep remarks on in the pattern.
 func (re *Regexp) Warnings() []string { return re.warnings }
 
@@ -200,7 +203,7 @@ func (re *Regexp) NextLine(b []byte, from int) (start, end int) {
 		if sure <= end && sure >= 0 || re.confirm(b[start:end], 0) {
 			return start, end
 		}
-		re.filter.missed(start-from, end-start)
+		re.filter.spend(costOfCandidate + (at - start) + (end-start)/2)
 		from = end + 1
 	}
 	return -1, -1
@@ -210,9 +213,16 @@ func (re *Regexp) NextLine(b []byte, from int) (start, end int) {
 // should the line reach to sure, that offset is not negative.
 func (re *Regexp) candidate(b []byte, from int) (at, sure int) {
 	if re.filter.worthwhile() {
-		return re.filter.find(b, from)
+		if at, sure = re.filter.find(b, from); at >= 0 {
+			re.filter.spend(costOfCandidate - (at - from))
+		}
+		return at, sure
 	}
-	at = re.automaton(findLine).scanLines(b, from)
+	if at = re.automaton(findLine).scanLines(b, from); at < 0 {
+		re.filter.rest -= len(b) - from
+	} else {
+		re.filter.rest -= at - from
+	}
 	if re.irregular {
 		return at, -1
 	}

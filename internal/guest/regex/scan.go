@@ -1,10 +1,34 @@
 package regex
 
-import "github.com/nacre-sh/nacre/internal/guest/bulk"
+import (
+	"unsafe"
+
+	"github.com/nacre-sh/nacre/internal/guest/bulk"
+)
 
 // walk follows plain links from row over b[at:], and returns where it had to stop. It is the inner
 // loop of every search, kept free of calls so that a guest runs it well.
 func walk(table []link, columns *[256]uint8, row link, b []byte, at int) (link, int) {
+	// Four steps at a time and without checks, since the table holds only offsets of its own rows.
+	rows, text := unsafe.Pointer(unsafe.SliceData(table)), unsafe.Pointer(unsafe.SliceData(b))
+	for ; at+4 <= len(b); at += 4 {
+		four := (*[4]byte)(unsafe.Add(text, at))
+		first := *(*link)(unsafe.Add(rows, 4*(int(row)+int(columns[four[0]]))))
+		if first <= 0 {
+			return row, at
+		}
+		second := *(*link)(unsafe.Add(rows, 4*(int(first)+int(columns[four[1]]))))
+		if second <= 0 {
+			return first, at + 1
+		}
+		third := *(*link)(unsafe.Add(rows, 4*(int(second)+int(columns[four[2]]))))
+		if third <= 0 {
+			return second, at + 2
+		}
+		if row = *(*link)(unsafe.Add(rows, 4*(int(third)+int(columns[four[3]])))); row <= 0 {
+			return third, at + 3
+		}
+	}
 	for ; at < len(b); at++ {
 		next := table[int(row)+int(columns[b[at]])]
 		if next <= 0 {

@@ -65,8 +65,8 @@ func memoryOf[T any](v *T) []byte { return unsafe.Slice((*byte)(unsafe.Pointer(v
 // The host lays out a Stat by hand, so a change to its size must not compile.
 var _ = [1]struct{}{}[unsafe.Sizeof(abi.Stat{})-abi.StatSize]
 
-// directory reads the reply to CallReadDir in place.
-func directory(reply []byte, stat bool) []abi.DirEntry {
+// directory reads one in place from the start of a reply, and returns the rest of that.
+func directory(reply []byte, stat bool) (entries []abi.DirEntry, rest []byte) {
 	type record struct {
 		mode     abi.Mode
 		nameSize uint32
@@ -75,7 +75,7 @@ func directory(reply []byte, stat bool) []abi.DirEntry {
 	if stat {
 		stride += abi.StatSize
 	}
-	entries := make([]abi.DirEntry, *(*uint32)(unsafe.Pointer(&reply[0])))
+	entries = make([]abi.DirEntry, *(*uint32)(unsafe.Pointer(&reply[0])))
 	names := asString(reply[abi.DirHeaderSize+len(entries)*stride:])
 	for i := range entries {
 		e, r := &entries[i], (*record)(unsafe.Pointer(&reply[abi.DirHeaderSize+i*stride]))
@@ -86,5 +86,6 @@ func directory(reply []byte, stat bool) []abi.DirEntry {
 			}
 		}
 	}
-	return entries
+	end := (len(reply) - len(names) + abi.DirHeaderSize - 1) &^ (abi.DirHeaderSize - 1)
+	return entries, reply[min(end, len(reply)):]
 }

@@ -94,7 +94,8 @@ func (kernel) ReadDir(path string, stat bool) ([]abi.DirEntry, error) {
 	if result < 0 {
 		return nil, failure(result)
 	}
-	return directory(take(result), stat), nil
+	entries, _ := directory(take(result), stat)
+	return entries, nil
 }
 
 func (kernel) Readlink(path string) (string, error) {
@@ -115,6 +116,36 @@ func (kernel) StatFS(path string) (abi.FSStat, error) {
 		return abi.FSStat{}, failure(result)
 	}
 	return abi.DecodeFSStat(wire.NewDecoder(take(result))), nil
+}
+
+func batch(c abi.Call, paths []string, q []byte) int64 {
+	e := wire.Encoder{Buf: commandBuffer[:0]}
+	e.Strings(paths)
+	return call(c, 0, 0, e.Buf, q)
+}
+
+func (kernel) ReadDirs(paths []string) ([][]abi.DirEntry, error) {
+	result := batch(abi.CallReadDirs, paths, nil)
+	if result < 0 {
+		return nil, failure(result)
+	}
+	lists, reply := make([][]abi.DirEntry, len(paths)), take(result)
+	for i := range lists {
+		lists[i], reply = directory(reply, true)
+	}
+	return lists, nil
+}
+
+func (kernel) Sift(paths []string, needles []byte) ([]bool, error) {
+	result := batch(abi.CallSift, paths, needles)
+	if result < 0 {
+		return nil, failure(result)
+	}
+	lacking := make([]bool, result)
+	for i, c := range take(result) {
+		lacking[i] = c != 0
+	}
+	return lacking, nil
 }
 
 func (kernel) Mkdir(path string, perm abi.Mode) error {
@@ -161,7 +192,7 @@ func (kernel) LookPath(name, searchPath string) (string, error) {
 	return text(call(abi.CallLookPath, 0, 0, asBytes(name), asBytes(searchPath)))
 }
 
-// commandBuffer is reused by each Spawn and Exec. It never holds more than it starts with.
+// commandBuffer is reused by each Spawn, Exec and batch. It never holds more than it starts with.
 var commandBuffer [8 << 10]byte
 
 func start(c abi.Call, cmd *abi.Command) int64 {

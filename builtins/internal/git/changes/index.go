@@ -16,6 +16,7 @@ func (d *Differ) Staged(tree repo.ID) []Change {
 // Uncommitted compares a tree with the tracked files of the work tree.
 func (d *Differ) Uncommitted(tree repo.ID) []Change {
 	d.NameSides("c/", "w/")
+	d.r.Preload(d.Paths)
 	return d.againstIndex(tree, true)
 }
 
@@ -92,6 +93,7 @@ func staged(e *repo.Entry) Side { return Side{Path: e.Path, Mode: e.Mode, ID: e.
 // from our side.
 func (d *Differ) Unstaged() (list []Change) {
 	d.NameSides("i/", "w/")
+	d.r.Preload(d.Paths)
 	entries := d.r.Index().Entries
 	for i := range entries {
 		e := &entries[i]

@@ -9,7 +9,9 @@ import (
 	"github.com/nacre-sh/nacre/builtins/internal/git/changes"
 	"github.com/nacre-sh/nacre/builtins/internal/git/cli"
 	"github.com/nacre-sh/nacre/builtins/internal/git/repo"
+	"github.com/nacre-sh/nacre/builtins/internal/search/lines"
 	"github.com/nacre-sh/nacre/internal/abi"
+	"github.com/nacre-sh/nacre/internal/guest/bulk"
 	"github.com/nacre-sh/nacre/internal/guest/command"
 	"github.com/nacre-sh/nacre/internal/guest/regex"
 )
@@ -204,21 +206,32 @@ func (c *grep) searchFiles(paths repo.Pathspec) {
 		slices.SortStableFunc(entries, func(a, b repo.Entry) int { return strings.Compare(a.Path, b.Path) })
 	}
 	var buffer []byte
+	var needles bulk.Needles
+	if !c.invert && c.summary != 'L' && c.expr.needsPattern() {
+		needles = c.any.Needles()
+	}
+	top := c.r.Abs("")
+	queue := lines.NewQueue(c.g.Proc, needles, func(name string) bool {
+		path := name[len(top):]
+		if data, ok := c.read(path, &buffer); ok {
+			c.search(c.shown(path), path, data)
+		}
+		return true
+	})
 	for i := range entries {
 		switch e := &entries[i]; {
 		case e.Mode == repo.ModeSubmodule:
 			c.passSubmodule(paths, e.Path)
 		case !e.Mode.IsRegular() || i > 0 && entries[i-1].Path == e.Path || !c.selects(paths, e.Path):
 		case c.cached || e.AssumeUnchanged:
-			if e.Stage == 0 && !e.IntentToAdd && !c.r.Hidden(e.Path) {
+			if queue.Flush(); e.Stage == 0 && !e.IntentToAdd && !c.r.Hidden(e.Path) {
 				c.search(c.shown(e.Path), e.Path, c.r.Blob(e.ID))
 			}
 		default:
-			if data, ok := c.read(e.Path, &buffer); ok {
-				c.search(c.shown(e.Path), e.Path, data)
-			}
+			queue.Add(top + e.Path)
 		}
 	}
+	queue.Flush()
 }
 
 // read reads a regular file of the work tree into a buffer that the files share.

@@ -43,11 +43,13 @@ type Repo struct {
 	// replacements maps objects to those that refs/replace puts in their place.
 	replacements map[ID]ID
 	// treePaths says where the trees that REV:PATH named lie.
-	treePaths  map[ID]string
-	index      *Index
-	attributes *attributes
-	abbrev     int
-	listings   map[string]*listing
+	treePaths   map[ID]string
+	index       *Index
+	attributes  *attributes
+	abbrev      int
+	listings    map[string]*listing
+	lastListing *listing
+	preloaded   map[string][]abi.DirEntry
 	// folded holds the index's files, and its directories with their slashes, in lower case.
 	folded map[string]bool
 	// nested says that this is a submodule, of which the environment says nothing.

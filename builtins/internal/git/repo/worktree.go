@@ -2,6 +2,7 @@ package repo
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/nacre-sh/nacre/builtins/internal/ascii"
@@ -11,18 +12,35 @@ import (
 
 // listing is a directory of the work tree, which is read once.
 type listing struct {
-	entries []abi.DirEntry
-	byName  map[string]int
-	tracked []bool // entries that are known to be in the index
+	dir     string
+	entries []abi.DirEntry // by name
+	tracked []bool         // entries that are known to be in the index
+	next    int            // the entry after the last one found, which is most often the next one wanted
+}
+
+func (l *listing) find(name string) (i int, ok bool) {
+	if i, ok = l.next, true; i >= len(l.entries) || l.entries[i].Name != name {
+		i = sort.Search(len(l.entries), func(i int) bool { return l.entries[i].Name >= name })
+		ok = i < len(l.entries) && l.entries[i].Name == name
+	}
+	l.next = i + 1
+	return i, ok
 }
 
 // list returns a directory, which is empty or ends in a slash. One behind a link has no entries.
 func (r *Repo) list(dir string) *listing {
-	l := r.listings[dir]
-	if l != nil {
-		return l
+	if r.lastListing == nil || r.lastListing.dir != dir {
+		l := r.listings[dir]
+		if l == nil {
+			l = r.readListing(dir)
+		}
+		r.lastListing = l
 	}
-	l = new(listing)
+	return r.lastListing
+}
+
+func (r *Repo) readListing(dir string) *listing {
+	l := &listing{dir: dir}
 	if r.listings == nil {
 		r.listings = map[string]*listing{}
 	}
@@ -32,21 +50,49 @@ func (r *Repo) list(dir string) *listing {
 			return l
 		}
 	}
-	var err error
-	if l.entries, err = r.p.ReadDir(r.Abs(dir), true); err != nil && !r.Hidden(dir) {
-		r.Warn("could not open directory '" + dir + "': " + err.Error())
+	if l.entries = r.preloaded[dir]; len(l.entries) == 0 {
+		var err error
+		if l.entries, err = r.p.ReadDir(r.Abs(dir), true); err != nil && !r.Hidden(dir) {
+			r.Warn("could not open directory '" + dir + "': " + err.Error())
+		}
+		slices.SortFunc(l.entries, func(a, b abi.DirEntry) int { return strings.Compare(a.Name, b.Name) })
 	}
-	l.byName, l.tracked = make(map[string]int, len(l.entries)), make([]bool, len(l.entries))
-	for i := range l.entries {
-		l.byName[l.entries[i].Name] = i
-	}
+	l.tracked = make([]bool, len(l.entries))
 	return l
+}
+
+// Preload reads the directories of the tracked files that paths may match, many at a time, since
+// Examine is about to need them.
+func (r *Repo) Preload(paths Pathspec) {
+	if r.preloaded != nil {
+		return
+	}
+	r.preloaded = map[string][]abi.DirEntry{}
+	var dirs, absolute []string
+	last, entries := "", r.Index().Entries
+	for i := range entries {
+		e := &entries[i]
+		dir := e.Path[:strings.LastIndexByte(e.Path, '/')+1]
+		if dir == last || e.SkipWorktree {
+			continue
+		}
+		if _, seen := r.preloaded[dir]; !seen && paths.Enters(dir) {
+			r.preloaded[dir], dirs, absolute = nil, append(dirs, dir), append(absolute, r.Abs(dir))
+		}
+		last = dir
+	}
+	for start := 0; start < len(dirs); start += abi.MaxBatch {
+		lists, _ := r.p.ReadDirs(absolute[start:min(start+abi.MaxBatch, len(dirs))]) // at worst each is read alone
+		for i, entries := range lists {
+			r.preloaded[dirs[start+i]] = entries
+		}
+	}
 }
 
 func (r *Repo) locateFile(path string) (*listing, int) {
 	start := strings.LastIndexByte(path, '/') + 1
 	l := r.list(path[:start])
-	if i, ok := l.byName[path[start:]]; ok && l.entries[i].Stat != nil {
+	if i, ok := l.find(path[start:]); ok && l.entries[i].Stat != nil {
 		return l, i
 	}
 	if len(l.entries) == 0 || !r.ignoresCase() || r.p.Access(r.Abs(path), 0) != nil {
@@ -165,7 +211,7 @@ func (r *Repo) Ignores(extra ...*ignore.List) *ignore.Tree {
 	return ignore.NewTree(func(dir string) *ignore.List {
 		name, listed := dir+".gitignore", true
 		if l := r.listings[dir]; l != nil {
-			_, listed = l.byName[".gitignore"]
+			_, listed = l.find(".gitignore")
 		}
 		if listed {
 			if data, err := r.ReadRules(name); err == nil {

@@ -18,6 +18,7 @@ const blockSize = 96 << 10
 type search struct {
 	*grep
 	p        *command.Proc
+	queue    *lines.Queue
 	input    *lines.Input
 	searcher lines.Searcher
 	printer  printer
@@ -48,6 +49,14 @@ func newSearch(c *grep, p *command.Proc, re *regex.Regexp) *search {
 		c.list = listNone
 	}
 	c.count = c.count && !c.quiet && !s.discarded && c.list == listNone
+	var needles bulk.Needles
+	if !c.invert && !c.count && c.list != listNonMatching && !s.output.Mode.IsRegular() { // else a file without a match matters too
+		needles = re.Needles()
+	}
+	s.queue = lines.NewQueue(p, needles, func(path string) bool {
+		s.read(path, true)
+		return true
+	})
 	s.input = lines.NewInput(p, blockSize, terminator)
 	s.searcher = lines.Searcher{
 		Matcher: re, Terminator: terminator, Invert: c.invert, Numbers: c.numbers,

@@ -83,10 +83,12 @@ func (s *search) operands() {
 	default:
 		s.operand("-")
 	}
+	s.queue.Flush()
 }
 
 func (s *search) operand(name string) {
 	if name == "-" {
+		s.queue.Flush()
 		s.file(abi.Stdin, s.label, false)
 		return
 	}
@@ -112,7 +114,7 @@ func (s *search) directory(path, prefix string) {
 	if s.followLinks {
 		stat, err := s.p.Stat(path)
 		if err == nil && slices.ContainsFunc(s.ancestors, func(above abi.Stat) bool { return above.SameFile(&stat) }) {
-			if !s.silent {
+			if s.queue.Flush(); !s.silent {
 				s.p.Warn(path + ": warning: recursive directory loop")
 			}
 			return
@@ -156,6 +158,15 @@ func (s *search) entry(prefix string, entry abi.DirEntry) {
 }
 
 func (s *search) open(path string, regular bool) {
+	if regular {
+		s.queue.Add(path)
+	} else {
+		s.queue.Flush()
+		s.read(path, false)
+	}
+}
+
+func (s *search) read(path string, regular bool) {
 	fd, err := s.p.Open(path, abi.OpenRead, 0)
 	if err != nil {
 		s.report(path, err.Error())
@@ -166,6 +177,7 @@ func (s *search) open(path string, regular bool) {
 }
 
 func (s *search) report(name, problem string) {
+	s.queue.Flush()
 	if s.p.Status = 2; !s.silent {
 		s.p.Warn(name + ": " + problem)
 	}

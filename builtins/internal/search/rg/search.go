@@ -61,13 +61,12 @@ type search struct {
 	mapped  bool // files are treated as ripgrep treats those that it maps
 	file    file
 	total   totals
-	visited bool
 	found   bool
 }
 
 func newSearch(c *rg, p *command.Proc) (s *search, err error) {
 	s = &search{rg: c, p: p, report: c.report(), tallies: c.stats || c.json, decoder: findDecoder(c.encoding)}
-	s.walker = walker{rg: c, p: p, visit: func(path string) bool { return s.visit(path, c.binary, true) }}
+	s.walker = walker{rg: c, p: p}
 	if !c.listFiles {
 		if s.matcher, err = c.newMatcher(p); err != nil {
 			return nil, err
@@ -75,10 +74,19 @@ func newSearch(c *rg, p *command.Proc) (s *search, err error) {
 		s.prepareSearcher()
 		s.walker.output, _ = p.Fstat(abi.Stdout)
 	}
+	s.walker.queue = lines.NewQueue(p, s.needles(), func(path string) bool { return s.visit(path, c.binary, true) })
 	if err := s.printer.prepare(s); err != nil {
 		return nil, err
 	}
 	return s, s.walker.prepareFilter()
+}
+
+// needles returns literals without which a file has no effect, if there are such.
+func (s *search) needles() bulk.Needles {
+	if s.listFiles || s.invert || s.passThrough || s.tallies || s.includeZero || s.report == reportNonMatching || s.decoder.convert != nil {
+		return nil
+	}
+	return s.matcher.re.Needles()
 }
 
 func (s *search) prepareSearcher() {
@@ -109,7 +117,7 @@ func (s *search) run() {
 		}
 	}
 	s.operands(paths)
-	if s.walker.implicit && !s.visited && !s.listFiles {
+	if s.walker.implicit && !s.walker.walked && !s.listFiles {
 		s.walker.fail("No files were searched, which means ripgrep probably applied a filter you didn't expect.\n" +
 			"Running with --debug will show why files are being skipped.")
 	}
@@ -158,7 +166,6 @@ func (s *search) operands(paths []string) {
 
 // visit searches or lists a file, and reports whether to go on to the next.
 func (s *search) visit(path string, rule binaryRule, regular bool) bool {
-	s.visited = true
 	s.file = file{name: path, rule: rule, binaryAt: notBinary}
 	if path == "-" && !regular {
 		s.file.name = "<stdin>"

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/nacre-sh/nacre/builtins/internal/search/lines"
 	"github.com/nacre-sh/nacre/internal/abi"
 	"github.com/nacre-sh/nacre/internal/guest/command"
 )
@@ -15,8 +16,8 @@ type walker struct {
 	*rg
 	p      *command.Proc
 	filter filter
-	// visit gets each regular file that is found, and reports whether to go on.
-	visit  func(path string) bool
+	queue  *lines.Queue // gets each regular file that is found
+	walked bool         // there has been one
 	failed bool
 
 	output    abi.Stat // of standard output, which is never searched
@@ -30,7 +31,7 @@ type ancestor struct {
 }
 
 func (w *walker) warn(message string) {
-	if !w.silent {
+	if w.queue.Flush() && !w.silent {
 		w.p.WriteStderr(message + "\n")
 	}
 }
@@ -43,7 +44,7 @@ func (w *walker) fail(message string) {
 // walk visits the files below root, and reports whether to go on.
 func (w *walker) walk(root string, stat abi.Stat) bool {
 	w.ancestors = append(w.ancestors[:0], ancestor{root, stat})
-	return w.maxDepth == 0 || w.directory(root, w.layersAbove(root))
+	return w.maxDepth == 0 || w.directory(root, w.layersAbove(root)) && w.queue.Flush()
 }
 
 func (w *walker) directory(path string, top *layer) bool {
@@ -109,9 +110,10 @@ func (w *walker) entry(path string, entry abi.DirEntry, top *layer) bool {
 	case entry.Stat != nil && entry.Stat.Size > w.maxSize, w.isOutput(path):
 		return true
 	case w.implicit:
-		return w.visit(local)
+		path = local
 	}
-	return w.visit(path)
+	w.walked = true
+	return w.queue.Add(path)
 }
 
 func (w *walker) isOutput(path string) bool {

@@ -195,3 +195,7 @@ func (*kernel) Mkdir(string, abi.Mode) error             { return abi.EROFS }
 func (*kernel) Unlink(string) error                      { return abi.EROFS }
 func (*kernel) Random([]byte)                            {}
 func (*kernel) ReportUnsupported(string)                 {}
+
+// The batch calls only save time, so a command does without them.
+func (*kernel) ReadDirs([]string) ([][]abi.DirEntry, error) { return nil, abi.ENOSYS }
+func (*kernel) Sift([]string, []byte) ([]bool, error)       { return nil, abi.ENOSYS }

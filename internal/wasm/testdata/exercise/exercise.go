@@ -3,6 +3,7 @@ package exercise
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/nacre-sh/nacre/internal/abi"
@@ -46,6 +47,12 @@ func Kernel(k abi.Kernel) string {
 	note(k.Realpath("real"))
 	note(k.Access("access", abi.AccessRead))
 	note(k.StatFS("fs"))
+	lists, err := k.ReadDirs([]string{"a", "b", "c"})
+	for _, entry := range slices.Concat(lists...) {
+		note(entry.Name, *entry.Stat)
+	}
+	note(len(lists), err)
+	note(k.Sift([]string{"a", "b"}, []byte("needles")))
 	note(k.Mkdir("mkdir", 0o750))
 	note(k.Unlink("unlink"))
 	note(k.Rmdir("rmdir"))
