@@ -27,9 +27,11 @@ type CommandFunc func(ctx context.Context, call *Call) int
 
 // Call is what a CommandFunc works with.
 type Call struct {
-	Args []string // with the command's name first
-	Env  []string // NAME=value
-	Dir  string
+	// Args are the final arguments, with the command's name first.
+	Args []string
+	// Env holds the exported variables. Changing it has no effect on the script.
+	Env map[string]string
+	Dir string
 
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
@@ -47,7 +49,7 @@ func (f CommandFunc) program(l *launcher) kernel.Program {
 			}
 		}
 		call := &Call{
-			Args: p.Start().Args, Env: p.Start().Env, Dir: p.Getwd(), Files: wiring.NewFiles(l.shell.tree, p.Getwd()),
+			Args: p.Start().Args, Env: envMap(p.Start().Env), Dir: p.Getwd(), Files: wiring.NewFiles(l.shell.tree, p.Getwd()),
 			Stdin: streams[abi.Stdin], Stdout: streams[abi.Stdout], Stderr: streams[abi.Stderr],
 		}
 		code, err := callEmbedder(l.ctx, p, func(ctx context.Context) int { return f(ctx, call) })

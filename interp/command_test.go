@@ -68,3 +68,13 @@ func TestAFaultyCommandFailsAlone(t *testing.T) {
 	expectOutput(t, shell, `panics 2>&1; echo $?; timeout 0.05 hangs; echo $?; floods | head -1; floods >&-; echo $?; timeout 0.05 floods | sleep 0.2`,
 		"panics: panic: boom\n125\n124\ny\n7\n")
 }
+
+func TestACommandGetsTheExportedVariables(t *testing.T) {
+	show := func(_ context.Context, call *interp.Call) int {
+		_, hasLocal := call.Env["local"]
+		fmt.Fprintln(call.Stdout, call.Env["A"], call.Env["B"], hasLocal)
+		return 0
+	}
+	shell := openShell(t, interp.ShellConfig{Commands: map[string]interp.Command{"show": interp.CommandFunc(show)}})
+	expectOutput(t, shell, `local=1; export A=x=y B=old; B=new show`, "x=y new false\n")
+}

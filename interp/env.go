@@ -32,3 +32,13 @@ func envPairs(env map[string]string) ([]string, error) {
 	slices.Sort(pairs)
 	return pairs, nil
 }
+
+// envMap is the reverse of envPairs.
+func envMap(pairs []string) map[string]string {
+	env := make(map[string]string, len(pairs))
+	for _, pair := range pairs {
+		name, value, _ := strings.Cut(pair, "=")
+		env[name] = value
+	}
+	return env
+}
