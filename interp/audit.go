@@ -2,6 +2,7 @@ package interp
 
 import (
 	"encoding/json"
+	"fmt"
 	"time"
 )
 
@@ -34,7 +35,24 @@ type Event struct {
 	Duration time.Duration
 }
 
-// MarshalJSON gives the form that "nacre --audit" writes.
+// eventVersion rises when a field of eventJSON changes its meaning, and not when one is added.
+const eventVersion = 1
+
+type eventJSON struct {
+	Time       time.Time `json:"time"`
+	Shell      string    `json:"shell,omitempty"`
+	Args       []string  `json:"args"`
+	Dir        string    `json:"cwd"`
+	Kind       string    `json:"kind,omitempty"`
+	Path       string    `json:"path,omitempty"`
+	Verdict    Verdict   `json:"verdict"`
+	Reason     string    `json:"reason,omitempty"`
+	ExitCode   int       `json:"exit_code"`
+	DurationMS float64   `json:"duration_ms"`
+	Version    int       `json:"v"`
+}
+
+// MarshalJSON gives the form that "nacre --audit" writes. Bytes that are not UTF-8 become U+FFFD.
 func (e Event) MarshalJSON() ([]byte, error) {
 	kind := ""
 	if e.Path != "" {
@@ -42,21 +60,26 @@ func (e Event) MarshalJSON() ([]byte, error) {
 	} else if e.Verdict == VerdictAllowed {
 		kind = "builtin"
 	}
-	return json.Marshal(struct {
-		Time       time.Time `json:"time"`
-		Shell      string    `json:"shell,omitempty"`
-		Args       []string  `json:"args"`
-		Dir        string    `json:"cwd"`
-		Kind       string    `json:"kind,omitempty"`
-		Path       string    `json:"path,omitempty"`
-		Verdict    Verdict   `json:"verdict"`
-		Reason     string    `json:"reason,omitempty"`
-		ExitCode   int       `json:"exit_code"`
-		DurationMS float64   `json:"duration_ms"`
-	}{e.Time.UTC(), e.Shell, e.Args, e.Dir, kind, e.Path, e.Verdict, e.Reason, e.ExitCode, milliseconds(e.Duration)})
+	return json.Marshal(eventJSON{
+		e.Time.UTC(), e.Shell, e.Args, e.Dir, kind, e.Path, e.Verdict, e.Reason, e.ExitCode, milliseconds(e.Duration), eventVersion,
+	})
 }
 
-func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
+// UnmarshalJSON reads that form. It refuses one of a newer version.
+func (e *Event) UnmarshalJSON(data []byte) error {
+	var j *eventJSON
+	if err := json.Unmarshal(data, &j); err != nil || j == nil {
+		return err
+	}
+	if j.Version > eventVersion {
+		return fmt.Errorf("the event has format version %d, and this nacre reads up to %d: use a newer nacre", j.Version, eventVersion)
+	}
+	*e = Event{
+		Shell: j.Shell, Time: j.Time, Args: j.Args, Dir: j.Dir, Path: j.Path, Verdict: j.Verdict, Reason: j.Reason,
+		ExitCode: j.ExitCode, Duration: fromMilliseconds(j.DurationMS),
+	}
+	return nil
+}
 
 // begin starts the Event of a command.
 func (s *Shell) begin(args []string, dir string) *Event {

@@ -17,7 +17,7 @@ type Result struct {
 	Stdout, Stderr []byte
 	// ExitCode is the script's own, or else: 124, it timed out; 125, it reached another limit or
 	// nacre failed; 126, a command was refused; 127, one was not found. Stderr then ends with a
-	// line that says what to do instead.
+	// line that says what to do instead. A cancelled run has 130.
 	ExitCode int
 	// Truncated reports that a stream was longer than the output limit. Its start and end are kept,
 	// around a line that counts the bytes left out.
@@ -152,7 +152,13 @@ func (r *Result) UnmarshalJSON(data []byte) error {
 	*r = Result{
 		Stdout: exact(j.Stdout, j.StdoutBase64), Stderr: exact(j.Stderr, j.StderrBase64),
 		ExitCode: j.ExitCode, Truncated: j.Truncated, Stopped: j.Stopped, Notices: j.Notices, HostPrograms: j.HostPrograms,
-		Duration: time.Duration(math.Round(j.DurationMS*1000)) * time.Microsecond,
+		Duration: fromMilliseconds(j.DurationMS),
 	}
 	return nil
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
+
+func fromMilliseconds(ms float64) time.Duration {
+	return time.Duration(math.Round(ms*1000)) * time.Microsecond
 }
