@@ -36,3 +36,16 @@ func must[T any](value T, err error) T {
 	}
 	return value
 }
+
+// A dialect takes another agent's input, and answers as its tool does.
+func ExampleDialect() {
+	ctx := context.Background()
+	engine := must(interp.NewEngine(ctx, interp.EngineConfig{}))
+	defer engine.Close()
+	shell := must(engine.NewShell(ctx, interp.ShellConfig{}))
+	tools := must(tool.New(shell, tool.Config{Dialect: tool.Skill}))
+
+	result := must(tools.Call(ctx, tool.Call{Name: "bash", Input: []byte(`{"command": "echo hi", "timeout": 5000}`)}))
+	fmt.Printf("%s\n", result.JSON)
+	// Output: {"success":true,"output":"hi\n","exitCode":0}
+}
