@@ -1,6 +1,7 @@
 package wasm
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
@@ -56,6 +57,13 @@ func TestCacheMendsItself(t *testing.T) {
 			b[20] ^= 0x80
 			return os.WriteFile(file, b, 0o600)
 		},
+		// In a module of any size the seal leaves most of the machine code to wazero's own checksum.
+		"flipped where the seal does not look": func(file string) error {
+			b := must(os.ReadFile(file))
+			b[len(b)-16] ^= 0x80
+			return errors.Join(os.WriteFile(file, b, 0o600), os.WriteFile(file+sealSuffix, must(seal(file)), 0o600))
+		},
+		"garbage":     func(file string) error { return os.WriteFile(file, bytes.Repeat([]byte{0xff}, 4096), 0o600) },
 		"a directory": func(file string) error { return errors.Join(os.Remove(file), os.Mkdir(file, 0o700)) },
 		"for another processor": func(file string) error {
 			return errors.Join(os.Rename(file, file+"0"), os.Rename(file+sealSuffix, file+"0"+sealSuffix))
