@@ -8,7 +8,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -68,7 +70,8 @@ func TestTheModuleCanBeInstalledByPath(t *testing.T) {
 		t.Error(err)
 	}
 	for _, omitted := range checked.Omitted {
-		if !strings.HasPrefix(omitted.Path, ".") && !strings.Contains(omitted.Path, "node_modules") {
+		// The benchmark's peers are modules of their own, so that nacre does not depend on them.
+		if !regexp.MustCompile(`^\.|node_modules|^bench/peers/`).MatchString(filepath.ToSlash(omitted.Path)) {
 			t.Errorf("the zip would lack %v", omitted)
 		}
 	}
