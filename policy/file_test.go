@@ -130,12 +130,30 @@ func FuzzParse(f *testing.F) {
 	})
 }
 
-func TestAListWithoutBracketsIsNotTakenForOneValue(t *testing.T) {
-	if _, err := policy.Parse([]byte("\nhidden: .env, *.pem")); err == nil || !strings.HasPrefix(err.Error(), "line 2: ") {
-		t.Errorf("got %v", err)
+// Each slip is valid YAML, and would give a rule that matches nothing.
+func TestASlipInAListIsNotTakenForOneValue(t *testing.T) {
+	for file, want := range map[string]string{
+		"\nhidden: .env, *.pem":    "one value or several",
+		"hidden:\n  .env\n  a.pem": "reads as one value",
+		"hidden:\n  -.env":         "reads as one value",
+		"deny:\r\n  -rm\r\n  -mv":  "reads as one value",
+		"deny:\n  - rm\n    - mv":  "reads as one value",
+		"\ndeny: [rm\n  mv]":       "reads as one value",
+		"\nhidden: [a, “.env”]":    "curly quote",
+		"hidden:\n- ‘.env’":        "curly quote",
+		"hidden:\n-\n- .env":       "the value is missing",
+	} {
+		if _, err := policy.Parse([]byte(file)); err == nil || !strings.HasPrefix(err.Error(), "line 2: ") || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", file, err, want)
+		}
 	}
-	if p, err := policy.Parse([]byte(`hidden: "a,b"`)); err != nil || len(p.Hidden) != 1 {
-		t.Errorf("in quotes: %q, %v", p.Hidden, err)
+	for _, file := range []string{
+		`hidden: "a,b"`, `hidden: ["“a”"]`, "deny:\n  git push", "deny:\r- a\r- git  push", "deny:\n- 'git\n  push'",
+		"host:\n- program: go\n  flags: -v\n  reason: it runs\n    the tests",
+	} {
+		if _, err := policy.Parse([]byte(file)); err != nil {
+			t.Errorf("%q: %v", file, err)
+		}
 	}
 }
 

@@ -50,6 +50,7 @@ func Decode(file []byte, root Decoder) error {
 			if budget := maxValues; !fits(found, &budget) {
 				return errors.New("the file's aliases expand without bound: write the values out")
 			}
+			markBrokenLists(found, file)
 			return root.decode(found)
 		case err != nil:
 			return syntaxError(file, err)
@@ -153,26 +154,6 @@ func Pairs(valueOf func(key string) (Decoder, error)) Decoder {
 			}
 			seen[key.Value] = key.Line
 			if err := value.decode(pair[1]); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-}
-
-// List reads a list, or a lone item as a list of one. An empty list is stored as one that is not nil.
-func List[T any](list *[]T, item func(*T) Decoder) Decoder {
-	return func(n *yaml.Node) error {
-		items := n.Content
-		if n.Kind == yaml.ScalarNode && n.Style == 0 && strings.Contains(n.Value, ",") {
-			return fmt.Errorf("%q could be one value or several: put it in [ ] for a list, or in quotes", n.Value)
-		}
-		if n.Kind != yaml.SequenceNode && !isNull(n) {
-			items = []*yaml.Node{n}
-		}
-		*list = make([]T, len(items))
-		for i, n := range items {
-			if err := item(&(*list)[i]).decode(n); err != nil {
 				return err
 			}
 		}

@@ -14,7 +14,10 @@ import (
 // scalar reads a single value with parse.
 func scalar[T any](target *T, parse func(text string) (T, error)) Decoder {
 	return func(n *yaml.Node) (err error) {
-		if n.Kind != yaml.ScalarNode || isNull(n) {
+		if isNull(n) {
+			return errors.New("the value is missing: give one, or remove the line")
+		}
+		if n.Kind != yaml.ScalarNode {
 			return errors.New(`expected a single value; put quotes around one that holds ": " or starts with a symbol`)
 		}
 		*target, err = parse(strings.TrimSpace(n.Value))

@@ -18,6 +18,9 @@ import (
 // which has "type: bash" and also configures that dialect. Give the Policy to the Shell.
 func ParsePolicy(file []byte) (policy.Policy, Config, error) {
 	if !config.HasKey(file, "type") {
+		if config.HasKey(file, "config") {
+			return policy.Policy{}, Config{}, errors.New(`the key "config" is Auggy's, whose file also needs the line "type: bash"`)
+		}
 		p, err := policy.Parse(file)
 		return p, Config{}, err
 	}

@@ -91,6 +91,12 @@ func TestAuggyTurnsAndTrust(t *testing.T) {
 	auggyRig(t, levels, tool.TrustCreator).expect("shell_exec", command("pwd"), `{"stdout"‹.*›`)
 }
 
+func TestAnAuggyFileNeedsItsType(t *testing.T) {
+	if _, _, err := tool.ParsePolicy([]byte("config: {risk: standard}")); err == nil || !strings.Contains(err.Error(), "type: bash") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAuggyFile(t *testing.T) {
 	for keys, want := range map[string]string{
 		"allowedCommands: [echo, ls, cat, pwd, date]":          "read-only",
