@@ -68,7 +68,7 @@ func (s *scanner) expect(ok bool) {
 func (s *Source) describe(w *workspace, f failure) *Fault {
 	// The parser's own position is often that of the construct left open, so see how far it reads.
 	r := slowReader{text: w.skeleton.text}
-	_, err := parse(w.parser, &r)
+	_, err := parse(w.parser, &r, nil)
 	if err == nil || r.ended {
 		return s.describeFailure(f)
 	}

@@ -43,7 +43,9 @@ func (s *scanner) commands() {
 
 func endsItem(operator string) bool { return len(operator) > 1 && operator[0] == ';' }
 
-func isRedirection(operator string) bool { return strings.ContainsAny(operator, "<>") }
+func isRedirection(operator string) bool {
+	return operator[0] == '<' || operator[0] == '>' || strings.HasPrefix(operator, "&>")
+}
 
 // role is what a word is where a command could start.
 type role uint8

@@ -59,42 +59,36 @@ func lineEnd(text string, i int) int {
 	return len(text)
 }
 
-// operatorsFrom lists the operators that start with c. Each comes before its prefixes.
-func operatorsFrom(c byte) string {
-	switch c {
-	case ';':
-		return ";;& ;; ;& ;"
-	case '&':
-		return "&>> &> && &"
-	case '|':
-		return "|| |& |"
-	case '<':
-		return "<<< <<- << <& <> <"
-	case '>':
-		return ">> >& >| >"
-	case '(':
-		return "("
-	case ')':
-		return ")"
-	case '\n':
-		return "\n"
-	}
-	return ""
-}
-
 // operator returns the operator that comes next and its end, or "".
 func (s *scanner) operator() (operator string, end int) {
 	if !s.more() || classes[s.text[s.i]] != breaking || s.opensProcess(s.i) {
 		return "", s.i
 	}
-	for rest := operatorsFrom(s.text[s.i]); rest != ""; {
-		operator, rest, _ = strings.Cut(rest, " ")
-		if end = s.match(s.i, operator); end >= 0 {
+	operator, end = s.text[s.i:s.i+1], s.i+1
+	for {
+		i, c := s.next(end)
+		longer := extend(operator, c)
+		if longer == "" {
 			return operator, end
 		}
+		operator, end = longer, i+1
 	}
-	return "", s.i
 }
+
+// extend returns the operator that c makes of a shorter one, or "".
+func extend(operator string, c byte) string {
+	if c == ' ' {
+		return ""
+	}
+	for _, longer := range longOperators {
+		if longer[len(longer)-1] == c && longer[:len(longer)-1] == operator {
+			return longer
+		}
+	}
+	return ""
+}
+
+var longOperators = [...]string{"&&", "||", ">>", ">&", "<<", ";;", "&>", "|&", "<&", "<>", ">|", ";&", "<<<", "<<-", "&>>", ";;&"}
 
 // match returns the offset after token if that comes at i, or else -1.
 func (s *scanner) match(i int, token string) int {

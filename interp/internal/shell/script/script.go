@@ -43,6 +43,7 @@ type Line = []*syntax.Stmt
 type workspace struct {
 	parser   *syntax.Parser
 	skeleton skeleton
+	reader   skeletonReader
 }
 
 var workspaces = sync.Pool{New: func() any { return &workspace{parser: syntax.NewParser()} }}
@@ -57,11 +58,16 @@ func Parse(text string, firstLine int) *Source {
 	w.skeleton.truncate(0)
 	scan := scanner{text: text, out: &w.skeleton}
 	scan.script()
-	s := &Source{
-		Text: text, FirstLine: firstLine, findings: scan.findings,
-		origins: slices.Clone(w.skeleton.origins), newlines: newlinesOf(text), parsed: len(text),
-	}
-	stmts, err := parse(w.parser, &skeletonReader{rest: w.skeleton.text})
+	room := new(struct { // one allocation for a short script
+		source Source
+		lines  [1]Line
+		stmts  [2]*syntax.Stmt
+	})
+	s := &room.source
+	s.Text, s.FirstLine, s.Lines, s.parsed = text, firstLine, room.lines[:0], len(text)
+	s.findings, s.origins, s.newlines = scan.findings, slices.Clone(w.skeleton.origins), newlinesOf(text)
+	w.reader.rest = w.skeleton.text
+	stmts, err := parse(w.parser, &w.reader, room.stmts[:0])
 	if scan.needsMending {
 		s.mend(stmts, scan.heads)
 	}
@@ -89,13 +95,13 @@ func newlinesOf(text string) []int {
 	return offsets
 }
 
-// parse returns the statements before any error.
-func parse(parser *syntax.Parser, r io.Reader) (stmts []*syntax.Stmt, err error) {
-	for stmt, err := range parser.StmtsSeq(r) {
-		if err != nil {
-			return stmts, err
+// parse appends to stmts the statements before any error.
+func parse(parser *syntax.Parser, r io.Reader, stmts []*syntax.Stmt) (_ []*syntax.Stmt, err error) {
+	parser.StmtsSeq(r)(func(stmt *syntax.Stmt, stmtErr error) bool { // a range loop would allocate more
+		if err = stmtErr; err == nil {
+			stmts = append(stmts, stmt)
 		}
-		stmts = append(stmts, stmt)
-	}
-	return stmts, nil
+		return err == nil
+	})
+	return stmts, err
 }

@@ -15,7 +15,10 @@ type skeleton struct {
 	origins []int32
 }
 
-func (k *skeleton) truncate(n int) { k.text, k.origins = k.text[:n], k.origins[:n] }
+func (k *skeleton) truncate(n int) {
+	k.text = k.text[:n]
+	k.origins = k.origins[:n]
+}
 
 // endsLine reports whether a newline follows the token that ends at an offset.
 func (k *skeleton) endsLine(end int) bool { return bytes.HasPrefix(k.text[end:], []byte(" \n")) }
@@ -29,7 +32,8 @@ func (k *skeleton) tokenBefore(offset int) int {
 func (s *scanner) write(shown string, origin int) {
 	if k := s.out; k != nil && !s.failed() {
 		for i := range len(shown) {
-			k.text, k.origins = append(k.text, shown[i]), append(k.origins, int32(origin))
+			k.text = append(k.text, shown[i])
+			k.origins = append(k.origins, int32(origin))
 		}
 	}
 }
