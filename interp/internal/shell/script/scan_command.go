@@ -1,6 +1,9 @@
 package script
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // script shows all of the text.
 func (s *scanner) script() {
@@ -154,13 +157,19 @@ func (s *scanner) descriptor() {
 	end, c := s.next(end)
 	switch {
 	case word == "" || c != '<' && c != '>':
-	case strings.Trim(word, "0123456789") == "":
+	case isDescriptorNumber(word):
 		s.write(word, s.i)
 		s.i = end
 	case isDescriptorVariable(word):
 		s.write("{x}", s.i)
 		s.i, s.needsMending = end, true
 	}
+}
+
+// isDescriptorNumber reports whether word is digits that fit C's int. To bash, more are an argument.
+func isDescriptorNumber(word string) bool {
+	_, err := strconv.ParseUint(word, 10, 31)
+	return err == nil
 }
 
 // isDescriptorVariable reports whether word is {name} or {name[subscript]}.

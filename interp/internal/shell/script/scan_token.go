@@ -77,7 +77,7 @@ func (s *scanner) operator() (operator string, end int) {
 
 // extend returns the operator that c makes of a shorter one, or "".
 func extend(operator string, c byte) string {
-	if c == ' ' {
+	if c == ' ' { // by far the commonest
 		return ""
 	}
 	for _, longer := range longOperators {
