@@ -110,7 +110,19 @@ func builtinFor(name string) builtin {
 	return nil
 }
 
-func (c *call) runBuiltin(run builtin) int {
+// runBuiltin lends a builtin its call, which would otherwise be allocated each time.
+func (sh *shell) runBuiltin(run builtin, c call) int {
+	lent := sh.spareCall
+	if sh.spareCall = nil; lent == nil {
+		lent = new(call)
+	}
+	*lent = c
+	status := lent.supervise(run)
+	*lent, sh.spareCall = call{}, lent
+	return status
+}
+
+func (c *call) supervise(run builtin) int {
 	if c.supervised {
 		if c.k.BeginBuiltin(c.argv) != nil {
 			return abi.ExitRefused
@@ -153,7 +165,7 @@ func (c *call) flush() bool {
 	if c.out = c.out[:0]; cap(c.out) > 4*pipeCapacity {
 		c.out = nil
 	}
-	if _, trapped := c.traps.actions[trapID(abi.SIGPIPE)]; err == abi.EPIPE && !trapped {
+	if err == abi.EPIPE && !c.traps.has(trapID(abi.SIGPIPE)) {
 		c.exit(abi.ExitBrokenPipe)
 	} else if err != nil {
 		c.fail("write error: " + err.Error())
@@ -182,7 +194,7 @@ func (c *call) badName(name string) int { return c.fail("`" + name + "': not a v
 // flags are the options that a builtin was given.
 type flags struct {
 	letters string
-	values  []string // by position in letters
+	values  []string // by position in letters, up to the last that is not empty
 }
 
 func (f *flags) has(letter byte) bool { return strings.IndexByte(f.letters, letter) >= 0 }
@@ -190,9 +202,24 @@ func (f *flags) has(letter byte) bool { return strings.IndexByte(f.letters, lett
 // value returns the last argument given to an option.
 func (f *flags) value(letter byte) (string, bool) {
 	if i := strings.LastIndexByte(f.letters, letter); i >= 0 {
-		return f.values[i], true
+		return f.valueAt(i), true
 	}
 	return "", false
+}
+
+func (f *flags) valueAt(i int) string {
+	if i < len(f.values) {
+		return f.values[i]
+	}
+	return ""
+}
+
+func (f *flags) add(letter, value string) {
+	if value != "" {
+		f.values = append(f.values, make([]string, len(f.letters)-len(f.values))...)
+		f.values = append(f.values, value)
+	}
+	f.letters += letter
 }
 
 // parseFlags takes the options off the arguments. In spec, a colon follows a letter that has a value.
@@ -222,7 +249,7 @@ func (c *call) parseFlags(spec string) (f flags, ok bool) {
 				c.usage("-" + letter + ": option requires an argument")
 				return f, false
 			}
-			f.letters, f.values = f.letters+letter, append(f.values, value)
+			f.add(letter, value)
 		}
 	}
 	return f, true

@@ -20,9 +20,9 @@ func builtinCompgen(c *call) int {
 	word := append(c.args, "")[0]
 	var found []string
 	for i, letter := range []byte(f.letters) {
-		names, known := c.candidates(letter, f.values[i], word)
+		names, known := c.candidates(letter, f.valueAt(i), word)
 		if !known {
-			return c.unsupported(strings.TrimSpace("compgen -"+string(letter)+" "+f.values[i]), "list the names with another command")
+			return c.unsupported(strings.TrimSpace("compgen -"+string(letter)+" "+f.valueAt(i)), "list the names with another command")
 		}
 		for _, name := range names {
 			if letter == 'G' || strings.HasPrefix(name, word) {

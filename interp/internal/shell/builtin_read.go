@@ -66,9 +66,9 @@ func builtinRead(c *call) int {
 func (c *call) readOptions(f flags) (how readOptions, ok bool) {
 	how = readOptions{raw: f.has('r'), delimiter: delimiterOf(f), limit: -1, exact: f.has('N')}
 	if i := strings.LastIndexAny(f.letters, "nN"); i >= 0 {
-		n, ok := parseInteger(f.values[i])
+		n, ok := parseInteger(f.valueAt(i))
 		if !ok || n < 0 || n > math.MaxInt32 {
-			c.fail(f.values[i] + ": invalid number")
+			c.fail(f.valueAt(i) + ": invalid number")
 			return how, false
 		}
 		how.limit = int(n)

@@ -82,11 +82,20 @@ func (c *compiler) list(rewritten, stmts []*syntax.Stmt, at place) []*syntax.Stm
 	for i, stmt := range stmts {
 		first := len(c.body.ops)
 		next := c.stmt(stmt, place{at.tested, at.last && i == len(stmts)-1})
-		if len(rewritten) > 0 && isOp(rewritten[len(rewritten)-1]) && isOp(next) {
+		if n := len(rewritten) - 1; n >= 0 && isOp(rewritten[n]) && isOp(*headOf(&next)) {
 			c.body.ops[first].follows = afterAny
-		} else {
-			rewritten = append(rewritten, next)
+			*headOf(&next), rewritten = rewritten[n], rewritten[:n]
 		}
+		rewritten = append(rewritten, next)
+	}
+	return rewritten
+}
+
+// headOf returns the place of the first condition of an if, or else that of the statement itself.
+// The ops before it can take that place, as "a; if b" is "if a; b".
+func headOf(rewritten **syntax.Stmt) **syntax.Stmt {
+	if clause, ok := (*rewritten).Cmd.(*syntax.IfClause); ok {
+		return &clause.Cond[0]
 	}
 	return rewritten
 }
@@ -125,7 +134,8 @@ func (c *compiler) andOr(cmd *syntax.BinaryCmd, at place) *syntax.Stmt {
 	return x
 }
 
-// ifClause gives every if an else, in which an op sets the status to 0.
+// ifClause sees to it that the status is 0 if no branch is taken: by the last condition if that is an
+// op, or else by an else.
 func (c *compiler) ifClause(clause *syntax.IfClause, at place) *syntax.IfClause {
 	if clause == nil {
 		return &syntax.IfClause{Then: []*syntax.Stmt{c.op(succeed, at)}}
@@ -133,11 +143,13 @@ func (c *compiler) ifClause(clause *syntax.IfClause, at place) *syntax.IfClause 
 	if len(clause.Cond) == 0 {
 		return &syntax.IfClause{Then: c.list(nil, clause.Then, at)}
 	}
-	return &syntax.IfClause{
-		Cond: c.list(nil, clause.Cond, place{tested: true}),
-		Then: c.list(nil, clause.Then, at),
-		Else: c.ifClause(clause.Else, at),
+	rewritten := &syntax.IfClause{Cond: c.list(nil, clause.Cond, place{tested: true})}
+	isLastChance := clause.Else == nil && isOp(rewritten.Cond[len(rewritten.Cond)-1])
+	c.body.ops[len(c.body.ops)-1].endsIf = isLastChance
+	if rewritten.Then = c.list(nil, clause.Then, at); !isLastChance {
+		rewritten.Else = c.ifClause(clause.Else, at)
 	}
+	return rewritten
 }
 
 // always is a condition that holds, and leaves $? alone.

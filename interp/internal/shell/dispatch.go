@@ -38,7 +38,7 @@ func (c *call) shifted() call {
 // runCommand runs a builtin or a program.
 func (c call) runCommand() int {
 	if run := builtinFor(c.name); run != nil {
-		return c.runBuiltin(run)
+		return c.shell.runBuiltin(run, c)
 	}
 	cmd := &abi.Command{Args: c.argv, SearchPath: c.hashedDirectory(c.name)}
 	switch handler := c.functions[notFoundHandler]; {

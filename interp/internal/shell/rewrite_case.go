@@ -23,8 +23,9 @@ func rewriteCase(here located, clause *syntax.CaseClause) action {
 			items[i].patterns = append(items[i].patterns, words.Compile(here.source.Of(pattern)))
 		}
 	}
+	line := here.line()
 	return func(sh *shell) {
-		if !sh.beginHead(here.line(), "case ", subject.Text, " in ") {
+		if !sh.beginHead(line, "case ", subject.Text, " in ") {
 			return
 		}
 		sh.traceText("case ", subject.Text, " in")

@@ -25,7 +25,10 @@ type turns struct {
 func compileLoop(source *script.Source, stmts []*syntax.Stmt) loop {
 	c := compiler{source, new(body)}
 	turn := c.op(takeTurn, place{})
-	c.body.tree = &syntax.WhileClause{Cond: c.always(), Do: c.list([]*syntax.Stmt{turn}, stmts, place{})}
+	// Ops that are all joined leave the Runner nothing to decide.
+	if do := c.list([]*syntax.Stmt{turn}, stmts, place{}); len(do) > 1 || !isOp(do[0]) {
+		c.body.tree = &syntax.WhileClause{Cond: c.always(), Do: do}
+	}
 	return loop{c.body}
 }
 
@@ -44,7 +47,7 @@ func (l loop) run(sh *shell, next func() bool) {
 	outer := sh.turns
 	sh.turns = &turns{next: next}
 	sh.loops++
-	for sh.run(l.body); sh.flow == continuing && sh.levels == 1; sh.run(l.body) {
+	for sh.run(l.body); sh.flow == running || sh.flow == continuing && sh.levels == 1; sh.run(l.body) {
 		sh.flow = running
 	}
 	sh.loops--
@@ -79,13 +82,13 @@ func rewriteFor(here located, clause *syntax.ForClause) action {
 			list = append(list, words.Compile(here.source.Of(item)))
 		}
 	}
-	f := &forLoop{here, l, name, list, clause.Select}
+	f := &forLoop{here.line(), l, name, list, clause.Select}
 	return f.run
 }
 
 // forLoop is for or select, over words.
 type forLoop struct {
-	located
+	line     int
 	loop     loop
 	name     string
 	list     []words.Word
@@ -93,7 +96,7 @@ type forLoop struct {
 }
 
 func (f *forLoop) run(sh *shell) {
-	if sh.line = f.line(); !vars.IsName(f.name) {
+	if sh.line = f.line; !vars.IsName(f.name) {
 		sh.Warn("`" + f.name + "': not a valid identifier")
 		sh.conclude(1)
 		return
@@ -121,12 +124,12 @@ func (f *forLoop) run(sh *shell) {
 }
 
 func (f *forLoop) assign(sh *shell, item string) bool {
-	if sh.line = f.line(); (sh.tracing() || len(sh.traps.actions) > 0) && !f.isSelect {
+	if sh.line = f.line; (sh.tracing() || len(sh.traps.actions) > 0) && !f.isSelect {
 		header := "for " + f.name + " in"
 		for i := range f.list {
 			header += " " + f.list[i].Text
 		}
-		if sh.traceText(header); !sh.beginHead(f.line(), header) {
+		if sh.traceText(header); !sh.beginHead(f.line, header) {
 			return false
 		}
 	}
@@ -145,9 +148,10 @@ func rewriteArithmeticFor(here located, header *syntax.CStyleLoop, l loop) actio
 	for i, text := range here.source.Clauses(header) {
 		clauses[i] = words.CompileArithmetic(text)
 	}
+	line := here.line()
 	return func(sh *shell) {
 		evaluate := func(clause *words.Word) (int64, bool) {
-			if !sh.beginHead(here.line(), "((", clause.Text, "))") {
+			if !sh.beginHead(line, "((", clause.Text, "))") {
 				return 0, false
 			}
 			return sh.arithmeticCommand(clause)

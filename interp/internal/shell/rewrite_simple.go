@@ -59,7 +59,7 @@ func (c *simple) run(sh *shell) {
 		return
 	}
 	mark := len(sh.saved)
-	_, trapped := sh.traps.actions[errTrap]
+	trapped := sh.traps.has(errTrap)
 	status := 1
 	if args := c.expand(sh); !sh.expanded() {
 		status = sh.status

@@ -21,6 +21,8 @@ type op struct {
 	tested bool
 	// follows says whether the op is performed along with the one before it.
 	follows joint
+	// endsIf marks the end of a condition whose failure ends an if, with a status of 0.
+	endsIf bool
 }
 
 // joint is how an op is joined to the one before it. A command costs the Runner more than most
@@ -100,23 +102,27 @@ var errStop = interp.Exit(0)
 // exec is the exec handler. The Runner needs only to know whether to go on, and which way.
 func (r *runner) exec(_ context.Context, args []string) error {
 	index, _ := strconv.Atoi(args[0])
-	switch r.sh.performJoined(r.body.ops[index:]); {
+	switch last := r.sh.performJoined(r.body.ops[index:]); {
 	case r.sh.flow != running:
 		return errStop
-	case r.sh.status != 0:
-		return interp.ExitStatus(1)
+	case r.sh.status == 0:
+		return nil
+	case last.endsIf:
+		r.sh.status = 0
 	}
-	return nil
+	return interp.ExitStatus(1)
 }
 
-// performJoined performs the first op, and those that are joined to it.
-func (sh *shell) performJoined(ops []op) {
-	sh.perform(&ops[0])
+// performJoined performs the first op, and those that are joined to it. It returns the last it came to.
+func (sh *shell) performJoined(ops []op) (last *op) {
+	last = &ops[0]
+	sh.perform(last)
 	for i := 1; i < len(ops) && ops[i].follows != unjoined && sh.flow == running; i++ {
-		if o := &ops[i]; o.follows == afterAny || (o.follows == afterSuccess) == (sh.status == 0) {
-			sh.perform(o)
+		if last = &ops[i]; last.follows == afterAny || (last.follows == afterSuccess) == (sh.status == 0) {
+			sh.perform(last)
 		}
 	}
+	return last
 }
 
 func (sh *shell) perform(o *op) {

@@ -20,10 +20,11 @@ type shell struct {
 	*instance
 	state
 	process
-	vars     *vars.Store
-	x        words.Expander
-	out      []byte // what the builtin in hand has yet to write
-	readRoom [256]byte
+	vars      *vars.Store
+	x         words.Expander
+	out       []byte // what the builtin in hand has yet to write
+	readRoom  [256]byte
+	spareCall *call
 	// saved holds the descriptors that redirections have displaced, innermost last.
 	saved []savedFD
 }

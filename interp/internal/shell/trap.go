@@ -49,6 +49,14 @@ type trapTable struct {
 // any reports whether a trap may still have to run.
 func (t *trapTable) any() bool { return len(t.actions) > 0 && !t.inherited }
 
+func (t *trapTable) has(id trapID) bool {
+	if len(t.actions) == 0 { // without a call
+		return false
+	}
+	_, set := t.actions[id]
+	return set
+}
+
 func (t *trapTable) encode(e *wire.Encoder) {
 	e.Bool(t.inherited)
 	e.Len(len(t.actions))

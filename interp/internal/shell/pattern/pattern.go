@@ -63,6 +63,9 @@ func Compile(text string, flags Flags) *Pattern {
 	return p
 }
 
+// Flags returns those that p was compiled with.
+func (p *Pattern) Flags() Flags { return p.flags }
+
 // Literal returns the only string that p matches, if it has no wildcard.
 func (p *Pattern) Literal() (string, bool) {
 	if len(p.nodes) == 0 {

@@ -63,7 +63,7 @@ func Decode(d *wire.Decoder) *Store {
 			}
 			*link, link, limit = v, &v.outer, v.scope
 		}
-		s.table[name] = head
+		s.bind(name, head)
 	}
 	return s
 }

@@ -5,13 +5,21 @@ import "slices"
 // Store holds all variables. Each name maps to its innermost variable, which links to the ones
 // that it hides, so a look-up costs the same at any depth of calls.
 type Store struct {
-	table  map[string]*Var
+	table map[string]*Var
+	// recent spares most look-ups the map, whose hash is slow in a guest. Only bind may change table.
+	recent [64]binding
 	scopes []scope // scopes[0] is the global one
 	undo   []map[string]*Var
 	// environ caches Environ, and is nil when stale.
 	environ []string
 	// Changed is set by every lasting change to a global variable. Its user clears it.
 	Changed bool
+}
+
+// binding is what a name leads to, which may be nil.
+type binding struct {
+	name string
+	v    *Var
 }
 
 type scope struct {
@@ -25,11 +33,24 @@ func NewStore() *Store {
 }
 
 // Get returns the innermost variable of that name, or nil.
-func (s *Store) Get(name string) *Var { return s.table[name] }
+func (s *Store) Get(name string) *Var {
+	b := s.slot(name)
+	if b.name != name {
+		b.name, b.v = name, s.table[name]
+	}
+	return b.v
+}
+
+func (s *Store) slot(name string) *binding {
+	if name == "" {
+		return &s.recent[0]
+	}
+	return &s.recent[(uint(name[0])+4*uint(name[len(name)-1])+11*uint(len(name)))%uint(len(s.recent))]
+}
 
 // Global returns the global variable of that name, or nil.
 func (s *Store) Global(name string) *Var {
-	v := s.table[name]
+	v := s.Get(name)
 	for v != nil && v.scope > 0 {
 		v = v.outer
 	}
@@ -37,7 +58,7 @@ func (s *Store) Global(name string) *Var {
 }
 
 // Edit returns the innermost variable of that name, to be changed. It is made global if new.
-func (s *Store) Edit(name string) *Var { return s.EditFound(name, s.table[name]) }
+func (s *Store) Edit(name string) *Var { return s.EditFound(name, s.Get(name)) }
 
 // EditFound is Edit for a caller that has v from Get.
 func (s *Store) EditFound(name string, v *Var) *Var {
@@ -83,7 +104,7 @@ func (s *Store) Restore(name string, from *Var) {
 
 // Unset removes the innermost variable of that name. The running function's own stays local.
 func (s *Store) Unset(name string) {
-	v := s.table[name]
+	v := s.Get(name)
 	if s.IsLocal(v) {
 		s.Edit(name).CopyFrom(&Var{})
 	} else if v != nil {
@@ -93,7 +114,7 @@ func (s *Store) Unset(name string) {
 
 // Keep makes a variable that is in a temporary scope move to the scope below when that closes.
 func (s *Store) Keep(name string) {
-	if s.IsTemporary(s.table[name]) {
+	if s.IsTemporary(s.Get(name)) {
 		s.Edit(name).kept = true
 	}
 }
@@ -109,7 +130,7 @@ func (s *Store) Push(temporary bool) {
 func (s *Store) Pop() {
 	top := len(s.scopes) - 1
 	for _, name := range s.scopes[top].names {
-		if v := s.table[name]; v != nil && v.scope == top {
+		if v := s.Get(name); v != nil && v.scope == top {
 			if s.remove(name, v); v.kept {
 				s.Edit(name).CopyFrom(v)
 				s.environ = nil
@@ -126,7 +147,7 @@ func (s *Store) Begin() { s.undo = append(s.undo, nil) }
 func (s *Store) Rollback() {
 	top := len(s.undo) - 1
 	for name, v := range s.undo[top] {
-		if anyExported(v) || anyExported(s.table[name]) {
+		if anyExported(v) || anyExported(s.Get(name)) {
 			s.environ = nil
 		}
 		s.bind(name, v)
@@ -187,7 +208,7 @@ func (s *Store) functionScope() int {
 
 // editAt finds or makes the variable of a scope, copying what the parent shell still needs.
 func (s *Store) editAt(name string, scope int) *Var {
-	head := s.table[name]
+	head := s.Get(name)
 	s.remember(name, head)
 	link := &head
 	for ; *link != nil && (*link).scope >= scope; link = &(*link).outer {
@@ -205,7 +226,7 @@ func (s *Store) editAt(name string, scope int) *Var {
 			s.scopes[scope].names = append(s.scopes[scope].names, name)
 		}
 	}
-	s.table[name] = head
+	s.bind(name, head)
 	s.touch(*link)
 	return *link
 }
@@ -217,7 +238,7 @@ func (s *Store) remove(name string, v *Var) {
 }
 
 func (s *Store) bind(name string, v *Var) {
-	if v == nil {
+	if *s.slot(name) = (binding{name, v}); v == nil {
 		delete(s.table, name)
 	} else {
 		s.table[name] = v

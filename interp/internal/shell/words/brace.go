@@ -65,6 +65,9 @@ func expandBraces(text string, from int, yield func(string)) {
 	}
 	before, after := text[:b.open], text[b.close+1:]
 	rest := func(item string) { expandBraces(before+item+after, len(before)+len(item), yield) }
+	if before == "" && after == "" {
+		rest = yield
+	}
 	if len(b.commas) == 0 {
 		s, _ := parseSequence(text[b.open+1 : b.close])
 		s.each(rest)

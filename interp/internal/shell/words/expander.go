@@ -2,6 +2,7 @@ package words
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -143,16 +144,12 @@ func (x *Expander) Match(w *Word, text string, extended bool) bool {
 	if w.parts == nil && !x.Options.Has(option.NoCaseMatch) {
 		return w.value == text
 	}
-	return x.MatchPattern(x.join(w, escaping), text, extended)
+	return x.patternOf(w, x.matchFlags(extended)).Match(text)
 }
 
 // MatchPattern is Match for a pattern that has been expanded.
 func (x *Expander) MatchPattern(expanded, text string, extended bool) bool {
-	flags := x.matchFlags()
-	if extended {
-		flags |= pattern.Extended
-	}
-	return x.compilePattern(expanded, flags).Match(text)
+	return x.compilePattern(expanded, x.matchFlags(extended)).Match(text)
 }
 
 // TracedPattern is PatternText with a backslash before every quoted character, as set -x shows it.
@@ -294,11 +291,27 @@ func (x *Expander) patternFlags() (flags pattern.Flags) {
 	return flags
 }
 
-func (x *Expander) matchFlags() pattern.Flags {
+func (x *Expander) matchFlags(extended bool) pattern.Flags {
+	flags := x.patternFlags()
 	if x.Options.Has(option.NoCaseMatch) {
-		return x.patternFlags() | pattern.IgnoreCase
+		flags |= pattern.IgnoreCase
 	}
-	return x.patternFlags()
+	if extended {
+		flags |= pattern.Extended
+	}
+	return flags
+}
+
+// patternOf expands w to a pattern. A word with no expansion in it keeps the one that it makes.
+func (x *Expander) patternOf(w *Word, flags pattern.Flags) *pattern.Pattern {
+	if w.pattern != nil && w.pattern.Flags() == flags {
+		return w.pattern
+	}
+	p := x.compilePattern(x.PatternText(w), flags)
+	if x.err == nil && !slices.ContainsFunc(w.parts, func(p part) bool { return p.kind != literalPart }) {
+		w.pattern = p
+	}
+	return p
 }
 
 func (x *Expander) compilePattern(text string, flags pattern.Flags) *pattern.Pattern {

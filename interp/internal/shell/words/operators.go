@@ -18,7 +18,7 @@ func (x *Expander) operate(p *parameter, v *value) {
 	case '@':
 		x.transform(p.anchor, v)
 	case '#', '%':
-		pat := x.compilePattern(x.PatternText(p.first), x.patternFlags())
+		pat := x.patternOf(p.first, x.patternFlags())
 		v.each(func(text string) string { return trim(text, pat, p.operator == '#', p.doubled) })
 	case '/':
 		r := x.replacer(p)
@@ -26,7 +26,7 @@ func (x *Expander) operate(p *parameter, v *value) {
 	default:
 		var only *pattern.Pattern
 		if p.first.Text != "" {
-			only = x.compilePattern(x.PatternText(p.first), x.patternFlags())
+			only = x.patternOf(p.first, x.patternFlags())
 		}
 		change := caseChange{upper: p.operator == '^', toggle: p.operator == '~', all: p.doubled}
 		v.each(func(text string) string { return x.changeCase(text, change, only) })
@@ -74,7 +74,7 @@ func (x *Expander) replacer(p *parameter) replacer {
 	if r.anchor == 0 && !r.all && text != "" && p.first.Text[0] == '$' && (text[0] == '#' || text[0] == '%') {
 		r.anchor, text = text[0], text[1:]
 	}
-	r.pattern, r.empty = x.compilePattern(text, x.matchFlags()), text == ""
+	r.pattern, r.empty = x.compilePattern(text, x.matchFlags(false)), text == ""
 	if x.Options.Has(option.PatsubReplacement) {
 		r.with = splitAtAmpersands(x.join(p.second, replacementEscaping))
 	} else {

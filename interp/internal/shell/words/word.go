@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/nacre-sh/nacre/interp/internal/shell/pattern"
 	"github.com/nacre-sh/nacre/interp/internal/shell/script"
 	"github.com/nacre-sh/nacre/interp/internal/shell/vars"
 )
@@ -22,6 +23,8 @@ type Word struct {
 	value string
 	// braces says that brace expansion may apply.
 	braces bool
+	// pattern is what it compiled to, if it is all literal and has been matched.
+	pattern *pattern.Pattern
 }
 
 type partKind uint8
