@@ -164,7 +164,7 @@ func (c *Config) includes(s Setting) bool {
 	flags := ignore.Pathname
 	switch kind {
 	case "onbranch":
-		branch, ok := strings.CutPrefix(c.r.Head().Target, "refs/heads/")
+		branch, ok := strings.CutPrefix(c.r.headTarget(), "refs/heads/")
 		return ok && ignore.Wildmatch(pattern, branch, flags)
 	case "gitdir/i":
 		flags |= ignore.CaseFold

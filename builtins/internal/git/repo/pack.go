@@ -27,7 +27,7 @@ const (
 func (p *pack) openData() {
 	fd, stat, err := openFile(p.k, p.path+".pack")
 	if err != nil {
-		Dief("packfile %s.pack cannot be accessed: %v", p.path, err)
+		Dief("packfile %s.pack cannot be accessed: %v%s", p.path, err, packHint(err))
 	}
 	p.data, p.end = fd, stat.Size-idSize
 	var header [packHeaderSize]byte

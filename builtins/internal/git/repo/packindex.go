@@ -3,6 +3,7 @@ package repo
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 
 	"github.com/nacre-sh/nacre/internal/abi"
 )
@@ -38,7 +39,7 @@ const (
 func openPack(k abi.Kernel, path string) *pack {
 	fd, stat, err := openFile(k, path+".idx")
 	if err != nil {
-		Dief("unable to read %s.idx: %v", path, err)
+		Dief("unable to read %s.idx: %v%s", path, err, packHint(err))
 	}
 	p := &pack{k: k, path: path, index: fd, indexSize: stat.Size, data: abi.NoFD}
 	fanout, modern := bytes.CutPrefix(p.readIndex(0, len(indexMagicV2)+fanoutSize), []byte(indexMagicV2))
@@ -60,6 +61,14 @@ func openPack(k abi.Kernel, path string) *pack {
 		Dief("wrong index file size in %s.idx", path)
 	}
 	return p
+}
+
+// packHint is the way round a failure to open a pack, each of which keeps up to two files open.
+func packHint(err error) string {
+	if errors.Is(err, abi.EMFILE) {
+		return "\nhint: the repository has too many packs; run 'git gc' on the host, or raise the policy's limit on descriptors"
+	}
+	return ""
 }
 
 func (p *pack) count() int { return p.fanout[256] }

@@ -31,6 +31,21 @@ func (r *Repo) Head() Ref {
 	return head
 }
 
+// headTarget is the name that HEAD leads to. It reads no ID, so it can be used before the
+// repository's format is known.
+func (r *Repo) headTarget() string {
+	name := "HEAD"
+	for range maxSymrefDepth {
+		data, _ := r.readLoose(r.GitPath(name))
+		target, ok := strings.CutPrefix(view(data), "ref:")
+		if target = strings.TrimSpace(target); !ok || !ValidRefName(target) {
+			break
+		}
+		name = target
+	}
+	return name
+}
+
 // Ref reads the reference with a full name, and reports whether it leads to an ID.
 func (r *Repo) Ref(name string) (Ref, bool) {
 	ref := Ref{Name: name}
