@@ -87,7 +87,7 @@ func (s *eventStream) writeLocked(b []byte) error {
 // chunk is some of a stream. Base64 has the exact bytes where they are not UTF-8.
 type chunk struct {
 	Text   string `json:"text"`
-	Base64 []byte `json:"base64,omitempty"`
+	Base64 []byte `json:"text_base64,omitempty"`
 }
 
 // outputEvents sends what is written to it as events of one name, cut between characters.

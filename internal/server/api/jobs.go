@@ -195,7 +195,7 @@ func (c *call) replyJob(hold *fleet.Hold) error {
 	if j.Result == nil {
 		output := j.Output()
 		tail := output[max(0, len(output)-maxTail):]
-		out.Output, out.Truncated = new(strings.ToValidUTF8(string(tail), "")), len(tail) < len(output)
+		out.Output, out.Truncated = new(string(tail)), len(tail) < len(output)
 	} else {
 		if err := hold.Commit(c.ctx); err != nil {
 			return err

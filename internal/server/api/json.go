@@ -7,7 +7,9 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -23,10 +25,11 @@ func encode[T any](value T) []byte {
 }
 
 // decode reads a body into a struct. Unlike package json it refuses what it would otherwise drop
-// or change in silence: unknown fields, a name in the wrong case, and bytes that are not UTF-8.
+// or change in silence: unknown fields, a name in the wrong case, bytes that are not UTF-8,
+// and half of a surrogate pair.
 func decode[T any](body []byte, into *T) error {
-	if !utf8.Valid(body) {
-		return problemf(invalidRequest, "the body is not UTF-8, as JSON must be; send other bytes in stdin_base64, or as a file")
+	if !utf8.Valid(body) || hasLoneSurrogate(body) {
+		return problemf(invalidRequest, "the body has text that is not Unicode in UTF-8; send other bytes in stdin_base64, or as a file")
 	}
 	var given map[string]json.RawMessage
 	if body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff"))); len(body) == 0 {
@@ -53,4 +56,30 @@ func decode[T any](body []byte, into *T) error {
 		return problemf(invalidRequest, "unknown field %.100q; this route takes none", slices.Min(slices.Collect(maps.Keys(given))))
 	}
 	return problemf(invalidRequest, "unknown field %.100q; the fields are %s", slices.Min(slices.Collect(maps.Keys(given))), strings.Join(names, ", "))
+}
+
+// hasLoneSurrogate finds an escape such as \udcff, which is how Python writes a byte that it could not decode.
+func hasLoneSurrogate(text []byte) bool {
+	for found := true; found; {
+		_, text, found = bytes.Cut(text, []byte(`\`))
+		skip := 1
+		if first := escapedUnit(text); utf16.IsSurrogate(first) {
+			rest, paired := bytes.CutPrefix(text[len("uD800"):], []byte(`\`))
+			if !paired || utf16.DecodeRune(first, escapedUnit(rest)) == utf8.RuneError {
+				return true
+			}
+			skip = len(`uD800\uDC00`)
+		}
+		text = text[min(skip, len(text)):]
+	}
+	return false
+}
+
+// escapedUnit reads what follows a backslash, and returns 0 unless that is "u" and four digits.
+func escapedUnit(text []byte) rune {
+	if len(text) < len("uD800") || text[0] != 'u' {
+		return 0
+	}
+	unit, _ := strconv.ParseUint(string(text[1:5]), 16, 16) // 0 after an error
+	return rune(unit)
 }

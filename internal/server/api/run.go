@@ -3,7 +3,6 @@ package api
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"math"
 	"net/http"
@@ -147,25 +146,16 @@ func (c *call) runAsEvents(hold *fleet.Hold, request interp.Request, answer []by
 
 // replay writes the streams of a stored answer, and returns it without them.
 func replay(answer []byte, stdout, stderr *outputEvents) ([]byte, error) {
-	var fields map[string]json.RawMessage
-	if err := json.Unmarshal(answer, &fields); err != nil {
+	var result interp.Result
+	if err := result.UnmarshalJSON(answer); err != nil {
 		return nil, err
 	}
-	for _, out := range []*outputEvents{stdout, stderr} {
-		var text string
-		err := json.Unmarshal(fields[out.name], &text)
-		exact := []byte(text)
-		if encoded := fields[out.name+"_base64"]; encoded != nil {
-			err = json.Unmarshal(encoded, &exact)
-		}
-		if err == nil {
-			_, err = out.Write(exact)
-		}
-		if err != nil {
-			return nil, err
-		}
-		fields[out.name] = json.RawMessage(`""`)
-		delete(fields, out.name+"_base64")
+	if _, err := stdout.Write(result.Stdout); err != nil {
+		return nil, err
 	}
-	return encode(fields), nil
+	if _, err := stderr.Write(result.Stderr); err != nil {
+		return nil, err
+	}
+	result.Stdout, result.Stderr = nil, nil
+	return result.MarshalJSON()
 }

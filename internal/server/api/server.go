@@ -1,10 +1,12 @@
-// Package api is nacred's HTTP interface, which docs/openapi.yaml describes.
+// Package api is nacred's HTTP interface, which openapi.yaml describes.
 package api
 
 import (
 	"cmp"
 	"context"
 	"crypto/tls"
+	_ "embed" // for openapi.yaml
+	"io"
 	"log/slog"
 	"net/http"
 	"slices"
@@ -87,7 +89,28 @@ var routes = []route{
 	{pattern: "GET /v1/shells/{id}/artifacts/{artifact}", serve: getArtifact},
 	{pattern: "POST /mcp", serve: postMCP, body: jsonBody, query: []string{"shell"}},
 	{pattern: "DELETE /mcp", serve: deleteMCP, query: []string{"shell"}},
+	{pattern: "GET /openapi.yaml", serve: getDescription},
 }
+
+//go:embed openapi.yaml
+var description string
+
+func getDescription(c *call) error {
+	return c.download("application/yaml", func(w io.Writer) error {
+		_, err := io.WriteString(w, description)
+		return err
+	})
+}
+
+// refusing returns a stand-in for a route, which answers with a problem.
+func refusing(p *problem) *route {
+	return &route{pattern: noRoute.pattern, body: streamedBody, serve: func(*call) error { return p }}
+}
+
+var (
+	noPath     = refusing(problemf(routeNotFound, "the route lacks a path in the sandbox; add one, as in …/files/workspace/NAME or …/tar/workspace"))
+	dottedPath = refusing(problemf(invalidRequest, `the path has a "." or ".." in it; give it without`))
+)
 
 // noRoute answers whatever no route matches.
 var noRoute = route{pattern: "other", body: streamedBody, serve: func(c *call) error {
@@ -96,7 +119,7 @@ var noRoute = route{pattern: "other", body: streamedBody, serve: func(c *call) e
 		return !strings.HasPrefix(pattern, method)
 	})
 	if len(allowed) == 0 {
-		return problemf(routeNotFound, "there is no such route; they begin at /v1/shells, and openapi.yaml lists them")
+		return problemf(routeNotFound, "there is no such route; they begin at /v1/shells, and /openapi.yaml lists them")
 	}
 	c.w.Header().Set("Allow", strings.Join(allowed, ", "))
 	return problemf(methodNotAllowed, "this route does not take that method; use %s", strings.Join(allowed, " or "))
@@ -111,15 +134,21 @@ func Open(ctx context.Context, config Config) (_ *Server, err error) {
 	}
 	s.metrics = newMetrics(s.shells, config.Node)
 	for _, rt := range routes {
-		s.mux.HandleFunc(rt.pattern, func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, &rt) })
+		s.handle(rt.pattern, &rt)
 	}
-	s.mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, &noRoute) })
+	s.handle("/", &noRoute)
+	s.handle("/v1/shells/{id}/files", noPath) // which the mux would redirect, even without a token
+	s.handle("/v1/shells/{id}/tar", noPath)
 	s.mux.HandleFunc(healthPattern, s.health)
 
 	life, stop := context.WithCancel(context.WithoutCancel(ctx))
 	s.stop = stop
 	s.evicting.Go(func() { s.makeRoom(life) })
 	return s, nil
+}
+
+func (s *Server) handle(pattern string, rt *route) {
+	s.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, rt) })
 }
 
 // ServeHTTP takes a doubled slash as one, since a client that joins …/files/ and a path makes one.
@@ -130,9 +159,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			r.URL.Path = strings.ReplaceAll(r.URL.Path, "//", "/")
 		}
 		if p := r.URL.Path + "/"; strings.Contains(p, "/./") || strings.Contains(p, "/../") {
-			s.serve(w, r, &route{pattern: noRoute.pattern, body: streamedBody, serve: func(*call) error {
-				return problemf(invalidRequest, `the path has a "." or ".." in it; give it without`)
-			}})
+			s.serve(w, r, dottedPath)
 			return
 		}
 	}
