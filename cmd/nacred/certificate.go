@@ -13,6 +13,7 @@ import (
 type certificate struct {
 	certFile, keyFile string
 	current           atomic.Pointer[tls.Certificate]
+	trusted           atomic.Pointer[x509.CertPool]
 }
 
 func loadCertificate(certFile, keyFile string) (*certificate, error) {
@@ -20,6 +21,11 @@ func loadCertificate(certFile, keyFile string) (*certificate, error) {
 		return nil, nil
 	}
 	c := &certificate{certFile: certFile, keyFile: keyFile}
+	roots, err := x509.SystemCertPool()
+	if err != nil {
+		roots = x509.NewCertPool()
+	}
+	c.trusted.Store(roots)
 	return c, c.reload()
 }
 
@@ -31,6 +37,13 @@ func (c *certificate) reload() error {
 	if err != nil {
 		return fmt.Errorf("--tls-cert and --tls-key: %w; name a PEM certificate and its key", err)
 	}
+	roots := c.trusted.Load().Clone()
+	for _, encoded := range pair.Certificate {
+		if parsed, err := x509.ParseCertificate(encoded); err == nil {
+			roots.AddCert(parsed)
+		}
+	}
+	c.trusted.Store(roots)
 	c.current.Store(&pair)
 	return nil
 }
@@ -43,20 +56,11 @@ func (c *certificate) serve(server *http.Server, l net.Listener) error {
 	return server.ServeTLS(l, "", "")
 }
 
-// forPeers trusts the system's authorities and this node's own chain, so that nodes which share a
-// certificate or a private authority can reach each other.
+// forPeers trusts the system's authorities and each chain that this node has had, so that nodes which
+// share a certificate or a private authority can reach each other, also while that is being renewed.
 func (c *certificate) forPeers() *tls.Config {
 	if c == nil {
-		return nil
+		return nil // the system's alone, for a node behind a TLS proxy
 	}
-	roots, err := x509.SystemCertPool()
-	if err != nil {
-		roots = x509.NewCertPool()
-	}
-	for _, encoded := range c.current.Load().Certificate {
-		if parsed, err := x509.ParseCertificate(encoded); err == nil {
-			roots.AddCert(parsed)
-		}
-	}
-	return &tls.Config{RootCAs: roots}
+	return &tls.Config{RootCAs: c.trusted.Load()}
 }

@@ -17,7 +17,6 @@ import (
 
 	"github.com/nacre-sh/nacre/internal/server/tenant"
 	"github.com/nacre-sh/nacre/internal/version"
-	"github.com/nacre-sh/nacre/interp"
 )
 
 func main() {
@@ -29,7 +28,7 @@ func main() {
 
 func newRootCommand() *cobra.Command {
 	root := newServeCommand()
-	root.AddCommand(newTokenCommand(), newWarmCommand())
+	root.AddCommand(newTokenCommand())
 	root.Version = version.String()
 	root.SetVersionTemplate("nacred {{.Version}}\n")
 	root.CompletionOptions.DisableDefaultCmd = true
@@ -86,20 +85,4 @@ Only the token's hash is kept, in the tenants file. A running server accepts it 
 	}
 	place.declare(cmd)
 	return cmd
-}
-
-func newWarmCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "warm",
-		Short: "Compile every module into this user's cache, so that no later run waits",
-		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			engine, err := interp.NewEngine(cmd.Context(), interp.EngineConfig{})
-			if err != nil {
-				return err
-			}
-			defer engine.Close()
-			return engine.Warm(cmd.Context())
-		},
-	}
 }

@@ -45,6 +45,9 @@ func serve(ctx context.Context, f *serveFlags, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
+	if _, err := os.Stat(file.Path); err != nil && f.place.tenants != "" {
+		return fmt.Errorf("--tenants: %w; check the name, or make the file with 'nacred token'", err)
+	}
 	if n.tenants, err = tenant.Open(file); err != nil {
 		return err
 	}
@@ -109,7 +112,7 @@ func (n *node) run(ctx context.Context, hangUps <-chan os.Signal) error {
 
 func (n *node) open(ctx context.Context, public net.Listener) (*api.Server, *interp.Engine, error) {
 	f := n.flags
-	config := api.Config{Tenants: n.tenants, Fleet: f.fleet, Log: n.log, Patience: f.patience, PeerTLS: n.certificate.forPeers()}
+	config := api.Config{Tenants: n.tenants, Fleet: f.fleet, Log: n.log, Patience: f.patience, PeerTLS: n.certificate.forPeers}
 	advertise, err := f.advertise(public)
 	if err != nil {
 		return nil, nil, err

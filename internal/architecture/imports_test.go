@@ -111,3 +111,21 @@ func TestGuestsAreApartFromTheHost(t *testing.T) {
 		}
 	}
 }
+
+// This follows imports through other modules too, where the rules above stop.
+func TestOnlyNacredLinksNATSAndPrometheus(t *testing.T) {
+	cmd := exec.Command("go", "list", "-e", "-f", `{{.ImportPath}} {{join .Deps " "}}`, module+"...")
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(strings.ReplaceAll(string(out), module, "")) {
+		pkg, linked := strings.Fields(line)[0], strings.Fields(line)[1:]
+		for _, library := range []string{"github.com/nats-io", "github.com/prometheus"} {
+			links := slices.ContainsFunc(linked, func(path string) bool { return within(path, library) })
+			if links != (pkg == "cmd/nacred") && !within(pkg, "internal/server") && !within(pkg, tools...) {
+				t.Errorf("%s links %s: %t", pkg, library, links)
+			}
+		}
+	}
+}

@@ -22,9 +22,12 @@ import (
 // loops: if this node cannot take it, the first looks for the shell again.
 const forwardedHeader = "Nacre-Forwarded"
 
-func newPeerTransport(config *tls.Config) *http.Transport {
+func newPeerTransport(config func() *tls.Config) *http.Transport {
 	return &http.Transport{
-		DialContext: (&net.Dialer{Timeout: 2 * time.Second}).DialContext, TLSClientConfig: config, TLSHandshakeTimeout: 5 * time.Second,
+		DialContext: (&net.Dialer{Timeout: 2 * time.Second}).DialContext,
+		DialTLSContext: func(ctx context.Context, network, address string) (net.Conn, error) {
+			return (&tls.Dialer{NetDialer: &net.Dialer{Timeout: 5 * time.Second}, Config: config()}).DialContext(ctx, network, address)
+		},
 		MaxIdleConnsPerHost: 256, IdleConnTimeout: 30 * time.Second, ExpectContinueTimeout: time.Hour, DisableCompression: true,
 	}
 }

@@ -104,9 +104,10 @@ func TestMCPByHand(t *testing.T) {
 	if got := call("seq 50000 >big"); !strings.Contains(got, `"isError":true`) || !strings.Contains(got, "nothing was kept") {
 		t.Error(got)
 	}
+	sh := shell{s.acme, id}.loaded()
 	var calling sync.WaitGroup
 	calling.Go(func() { equal(t, strings.Contains(call(gate), "cancelled"), true) })
-	shell{s.acme, id}.awaitFile("began")
+	sh.awaitFile("began")
 	send(`"method":"notifications/cancelled","params":{"requestId":7}`).is(202)
 	calling.Wait()
 

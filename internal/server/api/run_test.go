@@ -189,7 +189,7 @@ func TestEventsComeDuringTheRunAndHangingUpCancelsIt(t *testing.T) {
 
 func TestHangingUpCancelsARun(t *testing.T) {
 	t.Parallel()
-	sh := newSite(t, "policy: {limits: {time: 1h}}").acme.newShell()
+	sh := newSite(t, "policy: {limits: {time: 1h}}").acme.newShell().loaded()
 	hangUp := sh.begin("POST /run", servertest.Script("x=1;"+gate+"; echo >after"))
 	sh.awaitFile("began")
 	hangUp()
@@ -199,7 +199,7 @@ func TestHangingUpCancelsARun(t *testing.T) {
 func TestAKeyRunsOnce(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, "")
-	sh, key := s.acme.newShell(), []string{"Idempotency-Key", "k"}
+	sh, key := s.acme.newShell().loaded(), []string{"Idempotency-Key", "k"}
 	const script = `echo >>count; printf '\377'; ` + gate
 	var tries sync.WaitGroup
 	answers := make([]answer, 5)
@@ -234,7 +234,7 @@ func TestAKeyKeepsWhatWasStreamed(t *testing.T) {
 
 func TestARetryAfterAHangUpHasTheOnlyEffect(t *testing.T) {
 	t.Parallel()
-	sh := newSite(t, "").acme.newShell()
+	sh := newSite(t, "").acme.newShell().loaded()
 	const script = "echo >>count;" + gate
 	hangUp := sh.begin("POST /run", servertest.Script(script), "Idempotency-Key", "k")
 	sh.awaitFile("began")
@@ -246,7 +246,7 @@ func TestARetryAfterAHangUpHasTheOnlyEffect(t *testing.T) {
 
 func TestARunThatCannotBeTakenBackIsNotRepeated(t *testing.T) {
 	t.Parallel()
-	sh := newSite(t, mounting(t.TempDir(), "profile: write")).acme.newShell()
+	sh := newSite(t, mounting(t.TempDir(), "profile: write")).acme.newShell().loaded()
 	const script = "echo >>count;" + gate
 	hangUp := sh.begin("POST /run", servertest.Script(script), "Idempotency-Key", "k")
 	sh.awaitFile("began")

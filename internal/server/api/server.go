@@ -31,8 +31,8 @@ type Config struct {
 	Log   *slog.Logger
 	// Patience is how long a client may keep a request waiting to send or to take its bytes.
 	Patience time.Duration
-	// PeerTLS is for requests that are passed to another node.
-	PeerTLS *tls.Config
+	// PeerTLS gives the settings of each new connection to another node that serves HTTPS.
+	PeerTLS func() *tls.Config
 }
 
 // Server is one node's [http.Handler].

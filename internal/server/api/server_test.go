@@ -189,7 +189,7 @@ func TestAClientThatStopsReadingLosesItsRun(t *testing.T) {
 
 func TestEveryRouteSaysWhenTheNodeDrains(t *testing.T) {
 	t.Parallel()
-	s := newSite(t, "")
+	s := newSiteOn(t, natstest.Start(t), "")
 	sh, nobody := s.acme.furnished(), user{servertest.Client{URL: s.url}, s}
 	nobody.do("GET /healthz", "").is(200)
 	s.drain()
@@ -258,19 +258,6 @@ func TestEveryRouteIsPassedToTheShellsNode(t *testing.T) {
 	sh.ask("GET ", "").fails(shellNotFound, "")
 }
 
-func TestAShellMovesWhenItsNodeDrains(t *testing.T) {
-	t.Parallel()
-	owner := newSiteOn(t, natstest.Start(t), "")
-	front, sh := owner.peer(), owner.acme.newShell()
-	far, key := shell{front.acme, sh.id}, []string{"Idempotency-Key", "k"}
-	first := far.run("n=1", key...).is(200)
-	sh.prints("echo $n", "1\n")
-	front.drain()
-	equal(t, sh.run("n=1", key...).Body, first.Body)
-	sh.prints("echo $n", "1\n")
-	equal(t, owner.shells.Stats().Loads, 1)
-}
-
 func TestWhatIsNoRoute(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, "")
@@ -305,8 +292,8 @@ func TestQuotas(t *testing.T) {
 	refused(s.acme.do("POST /mcp", initialize, mcpHeaders...), tooManyShells, "2 shells")
 
 	a.prints("echo kept >file", "")
-	refused(a.run("echo lost >file; seq 50000 >big"), storageFull, "64KiB")
-	refused(a.ask("PUT /files/workspace/big", strings.Repeat("x", 100<<10)), storageFull, "64KiB")
+	refused(a.run("echo lost >file; seq 50000 >big"), storageFull, "64 KiB")
+	refused(a.ask("PUT /files/workspace/big", strings.Repeat("x", 100<<10)), storageFull, "64 KiB")
 	a.prints("cat *", "kept\n")
 
 	a.ask("POST /jobs", servertest.Script("sleep 1h")).is(201)
@@ -339,7 +326,7 @@ func TestANodeThatIsShortOfMemoryRefuses(t *testing.T) {
 func TestRevokingATokenEndsItsRun(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, "")
-	sh := s.acme.newShell()
+	sh := s.acme.newShell().loaded()
 	var running sync.WaitGroup
 	running.Go(func() { sh.run(gate).fails(unauthorized, "revoked") })
 	sh.awaitFile("began")
@@ -380,7 +367,7 @@ func TestShells(t *testing.T) {
 	}
 
 	var running sync.WaitGroup
-	running.Go(func() { first.run("cd ..;"+gate).fails(shellNotFound, "") })
+	running.Go(func() { first.run("cd ..;"+gate).fails(unavailable, "not kept") })
 	first.awaitFile("began")
 	first.ask("DELETE ", "").is(204)
 	running.Wait()

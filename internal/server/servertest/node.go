@@ -40,7 +40,8 @@ func Self(main func()) Binary {
 		main()
 		os.Exit(0)
 	}
-	return Binary{Path: os.Args[0], Env: []string{marker + "=1"}}
+	path, _ := os.Executable() // or else Start fails
+	return Binary{Path: path, Env: []string{marker + "=1"}}
 }
 
 // Command returns nacred with these arguments, not yet started.

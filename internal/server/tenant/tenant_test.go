@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/nacre-sh/nacre/internal/surface"
 	"github.com/nacre-sh/nacre/policy"
 )
 
@@ -175,4 +177,13 @@ func TestReload(t *testing.T) {
 	if r.Reload() == nil || r.Authenticate("1") == nil || r.Authenticate("2") != nil {
 		t.Error("a bad file should be reported, and change nothing")
 	}
+}
+
+// The keys below "policy" are those of a policy file, which have their own listing.
+func TestSurfaceOfTheTenantsFile(t *testing.T) {
+	keys := surface.Keys(func(file string) error {
+		_, err := File{}.parse([]byte(file))
+		return err
+	})
+	surface.Check(t, "../../../api/tenants.txt", slices.DeleteFunc(keys, func(key string) bool { return strings.Contains(key, ".policy.") }))
 }
