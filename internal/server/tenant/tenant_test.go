@@ -187,3 +187,21 @@ func TestSurfaceOfTheTenantsFile(t *testing.T) {
 	})
 	surface.Check(t, "../../../api/tenants.txt", slices.DeleteFunc(keys, func(key string) bool { return strings.Contains(key, ".policy.") }))
 }
+
+func TestTheManualsExampleAndDefaults(t *testing.T) {
+	manual := read(t, "../../../docs/hosting.md")
+	_, example, _ := strings.Cut(manual, "```yaml\n")
+	example, _, _ = strings.Cut(example, "```")
+	if got := open(t, fileOf(t, example)).Lookup("acme").Quotas; got.Shells != 100 || got.ConcurrentRuns != 32 {
+		t.Errorf("the example has the quotas %+v", got)
+	}
+	q := defaultQuotas
+	for _, row := range []string{
+		fmt.Sprintf("shells` | %d |", q.Shells), fmt.Sprintf("stored_bytes` | %dGiB |", q.StoredBytes>>30),
+		fmt.Sprintf("concurrent_runs` | %d |", q.ConcurrentRuns), fmt.Sprintf("requests_per_second` | %d |", q.RequestsPerSecond),
+	} {
+		if !strings.Contains(manual, row) {
+			t.Errorf("the manual lacks %s", row)
+		}
+	}
+}
