@@ -262,9 +262,9 @@ func TestShellsMoveBetweenNodes(t *testing.T) {
 	url := natstest.Start(t)
 	a := start(t, fleet.Config{Store: store.Config{URL: url, Advertise: "a"}})
 	b := start(t, fleet.Config{Store: store.Config{URL: url, Advertise: "b", Lease: 3 * time.Second}})
-	idle, busy := a.create(), a.create()
+	idle, busy, busier := a.create(), a.create(), a.create()
 	a.run(idle, `x=1`, "")
-	hold := a.acquire(busy)
+	hold, longer := a.acquire(busy), a.acquire(busier)
 	equal(t, "the holder", as[*fleet.ElsewhereError](t, errOf(b.try(idle, "true"))).URL, "a")
 	as[*fleet.ElsewhereError](t, b.Delete(t.Context(), acme, idle))
 
@@ -274,8 +274,11 @@ func TestShellsMoveBetweenNodes(t *testing.T) {
 	as[*fleet.ElsewhereError](t, errOf(b.try(busy, "true")))
 	check(t, errOf(hold.Shell.Run(t.Context(), interp.Request{Script: `x=2`})), hold.Commit(t.Context()))
 	hold.Release()
-	closing.Wait()
 	eventually(t, "the busy shell's move", func() bool { got, _ := b.try(busy, `echo $x`); return got == "2\n" })
+	as[*fleet.ElsewhereError](t, errOf(b.try(busier, "true")))
+	longer.Release()
+	closing.Wait()
+	eventually(t, "the last shell's move", func() bool { return errOf(b.try(busier, "true")) == nil })
 }
 
 func TestCallsEvictionsAndReloadsTogetherLoseNothing(t *testing.T) {

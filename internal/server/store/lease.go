@@ -194,7 +194,5 @@ func (s *Store) Leave(ctx context.Context, keep []string) {
 	s.lease.mu.Lock()
 	s.lease.record.Leaving, s.lease.record.Keeps = true, keep
 	s.lease.mu.Unlock()
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	_ = s.lease.renew(ctx) // the next renewal tries again
+	_ = retry(ctx, s.lease.renew) // the next renewal tries again
 }
