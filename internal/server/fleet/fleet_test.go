@@ -195,6 +195,28 @@ func TestJobsAreSavedBetweenRunsAndNeverHalfARun(t *testing.T) {
 	start(t, config).run(id, `cat f; ls /tmp`, "job\n")
 }
 
+func TestAnObserverNeverWaitsForARun(t *testing.T) {
+	t.Parallel()
+	loading, observed := make(chan struct{}), make(chan error, 1)
+	n := start(t, fleet.Config{Admit: func(context.Context, string, int64) (func(), error) {
+		close(loading)
+		time.Sleep(100 * time.Millisecond) // for the observer to find the shell not yet in memory
+		return func() {}, nil
+	}})
+	id := n.create()
+	go func() {
+		<-loading
+		hold, err := n.Observe(t.Context(), acme, id)
+		if err == nil {
+			hold.Release()
+		}
+		observed <- err
+	}()
+	n.acquire(id)
+	eventually(t, "the observer's hold", func() bool { return len(observed) > 0 })
+	check(t, <-observed)
+}
+
 func TestArtifactsKeepTheirIDs(t *testing.T) {
 	t.Parallel()
 	n := start(t, fleet.Config{})

@@ -41,14 +41,14 @@ func (f *Fleet) hold(ctx context.Context, key store.Key, keepTurn bool) (*Hold, 
 		return nil, err
 	}
 	var r *resident
-	if !keepTurn {
-		r, err = f.share(ctx, s)
+	if keepTurn {
+		err = s.takeTurn(ctx)
+	} else {
+		r, err = f.shareOrTakeTurn(ctx, s)
 	}
 	if r == nil && err == nil {
-		if err = s.takeTurn(ctx); err == nil {
-			if r, err = f.ready(ctx, s); err != nil || !keepTurn {
-				s.endTurn()
-			}
+		if r, err = f.ready(ctx, s); err != nil || !keepTurn {
+			s.endTurn()
 		}
 	}
 	if err != nil {
@@ -58,11 +58,27 @@ func (f *Fleet) hold(ctx context.Context, key store.Key, keepTurn bool) (*Hold, 
 	return &Hold{Shell: r.shell, Tools: r.tools, fleet: f, slot: s, resident: r, hasTurn: keepTurn}, nil
 }
 
+// shareOrTakeTurn retains the resident, or else returns nil with the turn. It goes on looking while it
+// waits, since whoever has the turn may load the shell, and then keep it for the whole of a run.
+func (f *Fleet) shareOrTakeTurn(ctx context.Context, s *slot) (*resident, error) {
+	if r := s.resident.Load(); r != nil && f.dueForTouch(r) && s.tryTurn() {
+		return nil, nil
+	}
+	for {
+		if r, err := f.share(ctx, s); r != nil || err != nil {
+			return r, err
+		}
+		if taken, err := s.awaitTurn(ctx); taken || err != nil {
+			return nil, err
+		}
+	}
+}
+
 // share retains the resident, if it can be used as it is.
 func (f *Fleet) share(ctx context.Context, s *slot) (*resident, error) {
 	r := s.resident.Load()
 	t, exists := f.config.Tenant(s.key.Tenant)
-	if r == nil || !exists || r.revision != t.Revision || r.evicting.Load() || r.halted.Load() || f.dueForTouch(r) {
+	if r == nil || !exists || r.revision != t.Revision || r.evicting.Load() || r.halted.Load() {
 		return nil, nil
 	}
 	if held, err := r.log.Held(ctx); !held || !r.retain() {

@@ -75,15 +75,23 @@ func (s *slot) seize(ctx context.Context) error {
 		if r := s.resident.Load(); r != nil {
 			r.halt()
 		}
-		select {
-		case s.turn <- struct{}{}:
-			return nil
-		case <-time.After(50 * time.Millisecond):
-		case <-ctx.Done():
-			return ctx.Err()
+		if taken, err := s.awaitTurn(ctx); taken || err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// awaitTurn is takeTurn that gives up after a moment.
+func (s *slot) awaitTurn(ctx context.Context) (taken bool, err error) {
+	select {
+	case s.turn <- struct{}{}:
+		return true, nil
+	case <-time.After(20 * time.Millisecond):
+		return false, nil
+	case <-ctx.Done():
+		return false, ctx.Err()
+	}
 }
 
 func (s *slot) tryTurn() bool {
