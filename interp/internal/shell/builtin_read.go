@@ -20,7 +20,7 @@ type readOptions struct {
 	exact     bool // -N: the delimiter means nothing
 }
 
-// readLine is what read took. escaped is nil, or marks each byte that followed a backslash.
+// readLine is what read took. escaped marks each byte that followed a backslash, and ends at the last.
 type readLine struct {
 	text    string
 	escaped []bool
@@ -101,9 +101,13 @@ func (c *call) inputFD(f flags) (abi.FD, bool) {
 func (c *call) takeLine(r *reader, how readOptions) (line readLine, complete bool) {
 	if how.raw && how.limit < 0 {
 		text, found := r.until(how.delimiter)
-		return readLine{text: strings.ReplaceAll(text, "\x00", "")}, found
+		if strings.IndexByte(text, 0) >= 0 {
+			text = strings.ReplaceAll(text, "\x00", "")
+		}
+		return readLine{text: text}, found
 	}
-	var text []byte
+	var room [128]byte
+	text := room[:0]
 	start, multibyte := 0, !c.x.IsByteLocale() // of the character in hand
 	for count := 0; count != how.limit; {
 		b, ok := r.next()
@@ -118,8 +122,11 @@ func (c *call) takeLine(r *reader, how readOptions) (line readLine, complete boo
 		if b == 0 || b == '\n' && escaped {
 			continue
 		}
-		text, line.escaped = append(text, b), append(line.escaped, escaped)
-		if !multibyte || utf8.FullRune(text[start:]) {
+		if escaped {
+			line.escaped = append(append(line.escaped, make([]bool, len(text)-len(line.escaped))...), true)
+		}
+		text = append(text, b)
+		if !multibyte || b < utf8.RuneSelf || utf8.FullRune(text[start:]) {
 			start, count = len(text), count+1
 		}
 	}
@@ -173,7 +180,7 @@ type splitter struct {
 }
 
 func (s *splitter) separatorAt(i int) int {
-	if i == len(s.text) || s.escaped != nil && s.escaped[i] {
+	if i == len(s.text) || i < len(s.escaped) && s.escaped[i] {
 		return 0
 	}
 	return words.SeparatorAt(s.text[i:], s.ifs)

@@ -14,6 +14,15 @@ type compiler struct {
 	body   *body
 }
 
+func newCompiler(source *script.Source) compiler {
+	room := new(struct { // one allocation for a single command
+		body body
+		ops  [1]op
+	})
+	room.body.ops = room.ops[:0]
+	return compiler{source, &room.body}
+}
+
 // place is where a statement stands.
 type place struct {
 	tested bool // in a condition
@@ -42,12 +51,12 @@ func (l located) task() task { return task{text: l.source.Standalone(l.stmt), li
 
 // compile returns a body that runs stmts.
 func compile(source *script.Source, stmts []*syntax.Stmt, at place) *body {
-	c := compiler{source, new(body)}
+	c := newCompiler(source)
 	switch {
 	case len(stmts) == 0:
-		c.body.ops = []op{{act: succeed}}
+		c.body.ops = append(c.body.ops, op{act: succeed})
 	case len(stmts) == 1 && !isRunnerConstruct(stmts[0]):
-		c.body.ops = []op{{act: c.action(stmts[0], at.last), tested: at.tested}}
+		c.body.ops = append(c.body.ops, op{act: c.action(stmts[0], at.last), tested: at.tested})
 	default:
 		if whole := c.block(stmts, at); !isOp(whole) {
 			c.body.tree = whole.Cmd
@@ -161,7 +170,7 @@ func (c *compiler) op(act action, at place) *syntax.Stmt {
 		stmt  syntax.Stmt
 		call  syntax.CallExpr
 		word  syntax.Word
-		name  syntax.Lit
+		name  syntax.SglQuoted // which the Runner expands fastest
 		args  [1]*syntax.Word
 		parts [1]syntax.WordPart
 	})

@@ -23,7 +23,7 @@ type turns struct {
 }
 
 func compileLoop(source *script.Source, stmts []*syntax.Stmt) loop {
-	c := compiler{source, new(body)}
+	c := newCompiler(source)
 	turn := c.op(takeTurn, place{})
 	// Ops that are all joined leave the Runner nothing to decide.
 	if do := c.list([]*syntax.Stmt{turn}, stmts, place{}); len(do) > 1 || !isOp(do[0]) {

@@ -213,9 +213,9 @@ func (p *parser) load(ref Ref) (int64, Ref) {
 	if p.skipping > 0 || p.err != nil {
 		return 0, ref
 	}
-	var n int64
 	text, ref, err := p.env.Load(ref)
-	if err == nil {
+	n, isPlain := plainDecimal(text)
+	if err == nil && !isPlain {
 		n, err = eval(text, p.env, p.depth+1)
 	}
 	if err != nil {

@@ -226,7 +226,9 @@ func (s *Store) editAt(name string, scope int) *Var {
 			s.scopes[scope].names = append(s.scopes[scope].names, name)
 		}
 	}
-	s.bind(name, head)
+	if head != s.Get(name) {
+		s.bind(name, head)
+	}
 	s.touch(*link)
 	return *link
 }

@@ -18,7 +18,10 @@ func snapshot(s *Store) string {
 // change does what a script might, and checks that each subshell leaves no trace.
 func change(t *rapid.T, s *Store, depth int) {
 	for range rapid.IntRange(0, 5).Draw(t, "steps") {
-		name, value := rapid.SampledFrom([]string{"a", "b"}).Draw(t, "name"), rapid.StringN(0, 2, -1).Draw(t, "value")
+		name, value := rapid.SampledFrom(names).Draw(t, "name"), rapid.StringN(0, 2, -1).Draw(t, "value")
+		if s.Get(name) != s.table[name] {
+			t.Fatalf("a stale variable is remembered for %s", name)
+		}
 		edit := rapid.SampledFrom([]func(string) *Var{s.Edit, s.EditLocal, s.EditGlobal, s.EditInnermost}).Draw(t, "where")
 		switch step := rapid.IntRange(0, 6).Draw(t, "step"); {
 		case step == 0:
@@ -53,3 +56,6 @@ func change(t *rapid.T, s *Store, depth int) {
 func TestRollbackUndoesEverything(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) { change(t, NewStore(), 4) })
 }
+
+// names has two that share a place among the recent ones.
+var names = []string{"a", "b", "axb", "ayb"}

@@ -192,6 +192,11 @@ func (x *Expander) Set(ref Ref, value string) { x.Assign(ref, value, false) }
 
 // Assign is Set, or with appends +=.
 func (x *Expander) Assign(ref Ref, value string, appends bool) {
+	if v := x.Vars.Get(ref.Name); !appends && x.err == nil && x.isOrdinary(ref, v) {
+		v = x.Vars.EditFound(ref.Name, v)
+		v.Value, v.Set = value, true
+		return
+	}
 	ref, v := x.Resolve(ref)
 	if !x.writable(ref, v) {
 		return
@@ -206,6 +211,11 @@ func (x *Expander) Assign(ref Ref, value string, appends bool) {
 		}
 	}
 	x.Store(ref, x.editResolved(ref.Name, v), value, appends)
+}
+
+// isOrdinary reports whether an assignment to ref, whose variable is v, does nothing but store a value.
+func (x *Expander) isOrdinary(ref Ref, v *vars.Var) bool {
+	return v != nil && v.Attrs == 0 && ref.subscript == nil && ref.Name[0] > '_' && !x.Options.Has(option.AllExport)
 }
 
 // editResolved is Edit, but for a local name reference to a global variable of the same name.
