@@ -16,10 +16,12 @@ func (p *parser) readHunks() error {
 	}
 	read := [...]func() (Hunk, error){Unified: p.readUnified, Context: p.readContext, Normal: p.readNormal}[f.Format]
 	for p.hunkFormat() == f.Format {
+		start := p.at
 		h, err := read()
 		if err != nil {
 			return err
 		}
+		h.Source = p.text.Lines(diff.Range{Start: start, End: p.at})
 		if len(f.Hunks) == 0 && f.Format != Normal {
 			named := f.Old.Name != "" || f.New.Name != ""
 			if h.Old.End == 0 {
@@ -57,10 +59,12 @@ func parseNumbers(text string) (first, second int, ok bool) {
 	return int(n), int(m), err == nil
 }
 
-// parseCounted reads the start and length of a unified range.
-func parseCounted(text string) (diff.Range, bool) {
+// parseCounted reads the start and length of a unified range. A length that is not negative replaces the text's.
+func parseCounted(text string, length int) (diff.Range, bool) {
 	start, count, ok := parseNumbers(text)
-	if count < 0 {
+	if length >= 0 {
+		count = length
+	} else if count < 0 {
 		count = 1
 	}
 	if count > 0 {
@@ -83,8 +87,12 @@ func (p *parser) readUnified() (Hunk, error) {
 	before, after, _ := strings.Cut(ranges, "+")
 	h := Hunk{Heading: strings.TrimSuffix(strings.TrimPrefix(heading, "@"), "\n")}
 	var oldOK, newOK bool
-	h.Old, oldOK = parseCounted(strings.TrimSuffix(before, " "))
-	h.New, newOK = parseCounted(strings.TrimSuffix(after, " "))
+	oldLength, newLength := -1, -1
+	if p.Recount {
+		oldLength, newLength = p.recount()
+	}
+	h.Old, oldOK = parseCounted(strings.TrimSuffix(before, " "), oldLength)
+	h.New, newOK = parseCounted(strings.TrimSuffix(after, " "), newLength)
 	if !closed || !oldOK || !newOK {
 		return h, p.malformed()
 	}
@@ -109,6 +117,25 @@ func (p *parser) readUnified() (Hunk, error) {
 		return h, &SyntaxError{p.at, string(p.peek(-1))}
 	}
 	return h, nil
+}
+
+// recount counts the lines of the next hunk, up to another hunk or file. Both are -1 if other text comes first.
+func (p *parser) recount() (before, after int) {
+	for ahead := 1; ; ahead++ {
+		switch line := p.peek(ahead); {
+		case len(line) == 0 || hasPrefix(line, "@@ ") || hasPrefix(line, "diff "):
+			return before, after
+		case line[0] == ' ' || line[0] == '\n':
+			before, after = before+1, after+1
+		case line[0] == '-':
+			before++
+		case line[0] == '+':
+			after++
+		case line[0] != '\\':
+			p.patch.Uncounted = append(p.patch.Uncounted, line)
+			return -1, -1
+		}
+	}
 }
 
 // unifiedLine returns the next line of a hunk that still lacks some new lines.

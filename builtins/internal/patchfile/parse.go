@@ -20,6 +20,8 @@ type Options struct {
 	Mailed bool
 	// KeepCR leaves the carriage returns even so.
 	KeepCR bool
+	// Recount takes the length of each unified hunk from its lines, and not from its header.
+	Recount bool
 }
 
 // Patch is the result of Parse.
@@ -29,6 +31,8 @@ type Patch struct {
 	Trailer []byte
 	// Unterminated says that the last line had no newline, and so was left out.
 	Unterminated bool
+	// Uncounted holds each line that stopped Recount, whose hunk kept the lengths in its header.
+	Uncounted [][]byte
 }
 
 // Parse reads all the files of a patch, and skips any other text. The result points into data.
@@ -39,7 +43,7 @@ func Parse(data []byte, options Options) (*Patch, error) {
 	if patch.Unterminated {
 		data = data[:whole]
 	}
-	p := parser{Options: options, text: diff.Split(data)}
+	p := parser{Options: options, text: diff.Split(data), patch: patch}
 	for {
 		start := p.at
 		p.file = new(File)
@@ -57,9 +61,10 @@ func Parse(data []byte, options Options) (*Patch, error) {
 
 type parser struct {
 	Options
-	text diff.Text
-	at   int // the next line
-	file *File
+	text  diff.Text
+	at    int // the next line
+	file  *File
+	patch *Patch
 }
 
 // peek returns a line ahead, without the damage that the file's lines have. It is empty past the end.

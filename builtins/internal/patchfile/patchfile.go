@@ -67,6 +67,8 @@ type Hunk struct {
 	// Heading is what follows the line numbers.
 	Heading string
 	Lines   []Line
+	// Source is the hunk as the patch has it.
+	Source []byte
 }
 
 // Line is a line of a hunk.
@@ -87,7 +89,7 @@ func (h Hunk) Reversed() Hunk {
 		}
 		lines[i] = line
 	}
-	return Hunk{h.New, h.Old, h.Heading, lines}
+	return Hunk{h.New, h.Old, h.Heading, lines, h.Source}
 }
 
 // Context counts the unchanged lines before the first change and after the last.

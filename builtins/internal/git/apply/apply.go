@@ -21,11 +21,11 @@ import (
 // Commands lists the subcommand.
 func Commands() []cli.Spec { return []cli.Spec{cli.Define[apply]("apply")} }
 
-// apply applies patches, all or nothing.
+// apply applies patches: all or nothing, unless it may reject hunks.
 type apply struct {
 	format                                             changes.Format
 	check, force, reverse, verbose, zero, loose, index bool
-	allowEmpty                                         bool
+	allowEmpty, reject, recount                        bool
 	strip                                              int
 	directory, whitespace                              string
 	filters                                            []filter
@@ -45,6 +45,9 @@ type filter struct {
 type edit struct {
 	*patchfile.File
 	from, to, source string
+	// misfits are the indexes of the hunks that were rejected, and failed says that the whole edit was.
+	misfits []int
+	failed  bool
 }
 
 func (e *edit) name() string { return cmp.Or(e.to, e.from) }
@@ -68,7 +71,9 @@ func (c *apply) Declare(d *command.Decl) {
 	d.Flag("--whitespace=ACTION", "nowarn, warn or error").String(&c.whitespace)
 	d.Flag("--allow-empty", "accept input without a patch").On(&c.allowEmpty)
 	d.Flag("-3, --3way, --index, --cached", "change the index, which needs a host rule").On(&c.index)
-	d.Flag("-C N, --reject, --recount", "").Unsupported("use patch")
+	d.Flag("--recount", "count the lines of each hunk, whatever its header says").On(&c.recount)
+	d.Flag("--reject", "apply the hunks that fit, and leave the others in FILE.rej").On(&c.reject).On(&c.verbose)
+	d.Flag("-C N", "").Unsupported("use patch")
 	d.Note("Binary patches are not supported.")
 }
 
@@ -109,11 +114,14 @@ func (c *apply) Run(g *cli.Git) error {
 	}
 	write := c.force || !c.check && c.format == 0
 	faults := c.checkSpace(edits, write)
-	if (write || c.check) && !c.tryAll(edits) {
+	if (write || c.check) && !c.tryAll(edits) && !c.reject {
 		return command.Exit(1)
 	}
 	if write {
-		c.writeAll(edits)
+		c.writeAll()
+		if !c.reportWritten(edits) {
+			return command.Exit(1)
+		}
 	}
 	c.describe(edits)
 	if faults > 0 {
@@ -131,12 +139,12 @@ func (c *apply) read(name string) (edits []edit, err error) {
 	if err != nil {
 		return nil, errors.New("can't open patch '" + name + "': " + err.Error())
 	}
-	patch, err := patchfile.Parse(markBinaries(data), patchfile.Options{Format: patchfile.Unified})
+	patch, err := patchfile.Parse(markBinaries(data), patchfile.Options{Format: patchfile.Unified, Recount: c.recount})
+	for _, line := range patch.Uncounted {
+		c.r.Warn("recount: unexpected line: " + string(line))
+	}
 	if fault, ok := errors.AsType[*patchfile.SyntaxError](err); ok {
-		if fault.Text == "" {
-			fault.Line = bytes.Count(data, []byte("\n")) + 1
-		}
-		return nil, fmt.Errorf("corrupt patch at line %d", fault.Line)
+		return nil, fmt.Errorf("corrupt patch at line %d", blamedLine(data, fault))
 	}
 	if len(patch.Files) == 0 && !c.allowEmpty {
 		return nil, errors.New(`No valid patches in input (allow with "--allow-empty")`)
@@ -148,7 +156,7 @@ func (c *apply) read(name string) (edits []edit, err error) {
 				f.Hunks[i] = h.Reversed()
 			}
 		}
-		e := edit{f, c.path(f, f.Old), c.path(f, f.New), cmp.Or(map[string]string{"-": "<stdin>"}[name], name)}
+		e := edit{File: f, from: c.path(f, f.Old), to: c.path(f, f.New), source: cmp.Or(map[string]string{"-": "<stdin>"}[name], name)}
 		if !f.Git && e.from != "" && e.to != "" { // a plain diff renames nothing
 			if !strings.HasPrefix(e.to, e.from) {
 				e.from = e.to
@@ -163,6 +171,20 @@ func (c *apply) read(name string) (edits []edit, err error) {
 		slices.Reverse(edits)
 	}
 	return edits, nil
+}
+
+// blamedLine returns the line that git names for a fault. In a hunk that is longer than its header
+// says, git reads on to the first line that no hunk could hold.
+func blamedLine(data []byte, fault *patchfile.SyntaxError) int {
+	number := 1
+	for line := range bytes.Lines(data) {
+		reached := fault.Text != "" && number >= fault.Line
+		if !bytes.HasSuffix(line, []byte("\n")) || reached && strings.IndexByte(" +-\n\\", line[0]) < 0 {
+			break
+		}
+		number++
+	}
+	return number
 }
 
 // markBinaries rewords git's "Binary files differ", which the parser would skip as other text.

@@ -33,7 +33,7 @@ func (c *apply) tryAll(edits []edit) bool {
 		}
 		if err := c.try(&edits[i]); err != nil {
 			c.g.Error(err.Error())
-			ok = false
+			ok, edits[i].failed = false, true
 		}
 	}
 	return ok
@@ -155,8 +155,11 @@ func (c *apply) patch(e *edit, data []byte) (out []byte, fits bool) {
 	for n, h := range e.Hunks {
 		at := c.locate(lines, h)
 		if at < 0 {
-			c.reportMisfit(e, h)
-			return nil, false
+			if c.reportMisfit(e, h); !c.reject {
+				return nil, false
+			}
+			e.misfits = append(e.misfits, n)
+			continue
 		}
 		if offset := at - h.New.Start; c.verbose && offset != 0 {
 			c.g.WriteStderr(fmt.Sprintf("Hunk #%d succeeded at %d (offset %s).\n", n+1, at+1, changes.Plural(offset, "line")))
@@ -220,7 +223,7 @@ func (c *apply) same(l line, want []byte) bool {
 	return !l.patched && (bytes.Equal(l.text, want) || c.loose && slices.EqualFunc(bytes.Fields(l.text), bytes.Fields(want), bytes.Equal))
 }
 
-func (c *apply) writeAll(edits []edit) {
+func (c *apply) writeAll() {
 	names := slices.Sorted(maps.Keys(c.results))
 	// A filter ends the command, so all conversions come before the first write.
 	for _, name := range names {
@@ -246,9 +249,6 @@ func (c *apply) writeAll(edits []edit) {
 				repo.Dief("unable to write file '%s': %v", name, err)
 			}
 		}
-	}
-	for i := 0; c.verbose && i < len(edits); i++ {
-		c.g.WriteStderr("Applied patch " + c.title(&edits[i]) + " cleanly.\n")
 	}
 }
 

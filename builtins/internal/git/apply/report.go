@@ -5,10 +5,12 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/nacre-sh/nacre/builtins/internal/git/changes"
 	"github.com/nacre-sh/nacre/builtins/internal/git/cli"
+	"github.com/nacre-sh/nacre/builtins/internal/git/repo"
 	"github.com/nacre-sh/nacre/internal/diff"
 )
 
@@ -50,6 +52,39 @@ func faultSummary(faults int) string {
 		return "1 line adds whitespace errors."
 	}
 	return fmt.Sprint(faults, " lines add whitespace errors.")
+}
+
+// reportWritten says what became of each edit, saves the rejected hunks, and reports whether all was applied.
+func (c *apply) reportWritten(edits []edit) (whole bool) {
+	whole = true
+	for i := range edits {
+		switch e := &edits[i]; {
+		case e.failed:
+			whole = false
+		case len(e.misfits) > 0:
+			whole = false
+			c.saveRejects(e)
+		case c.verbose:
+			c.g.WriteStderr("Applied patch " + c.title(e) + " cleanly.\n")
+		}
+	}
+	return whole
+}
+
+func (c *apply) saveRejects(e *edit) {
+	c.g.WriteStderr("Applying patch " + c.title(e) + " with " + changes.Plural(len(e.misfits), "reject") + "...\n")
+	text := fmt.Appendf(nil, "diff a/%s b/%[1]s\t(rejected hunks)\n", e.name())
+	for n, h := range e.Hunks {
+		if _, rejected := slices.BinarySearch(e.misfits, n); rejected {
+			c.g.WriteStderr(fmt.Sprintf("Rejected hunk #%d.\n", n+1))
+			text = append(text, h.Source...)
+		} else {
+			c.g.WriteStderr(fmt.Sprintf("Hunk #%d applied cleanly.\n", n+1))
+		}
+	}
+	if err := c.create(e.name()+".rej", result{repo.ModeFile, text}); err != nil {
+		c.g.Error("cannot open " + e.name() + ".rej: " + err.Error())
+	}
 }
 
 // describe prints --stat, --numstat and --summary.

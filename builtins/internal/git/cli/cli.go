@@ -89,10 +89,23 @@ func (g *Git) Error(message string) { g.WriteStderr("error: " + message + "\n") 
 // Refuse is the end of a command that would change the repository. What is, for example, "git commit".
 func (g *Git) Refuse(what string) error {
 	message := what + " would change the repository, and nacre's git only reads; it needs a host rule for git in the policy"
+	if wayRound := waysRound[what]; wayRound != "" {
+		message += ", but " + wayRound
+	}
 	g.ReportUnsupported(message)
 	g.WriteStderr("nacre: " + message + "\n")
 	return command.Exit(abi.ExitRefused)
 }
+
+// waysRound has what the builtins can do of the work of a refused command.
+var waysRound = map[string]string{
+	"git checkout": undoEdits,
+	"git restore":  undoEdits,
+	"git clean":    "'git ls-files -o --exclude-standard' lists the untracked files",
+	"git add":      "'git diff --no-index /dev/null FILE' shows a new file as a patch",
+}
+
+const undoEdits = "'git diff -- PATH | git apply -R' undoes the edits to a file"
 
 // DeclareColor declares --color and --no-color. Output is never coloured.
 func DeclareColor(d *command.Decl) {

@@ -77,6 +77,22 @@ printf -- '--- /dev/null\n+++ b/../y\n@@ -0,0 +1 @@\n+z\n' | git apply
 mv d e; git status -s; git diff --name-status`)
 }
 
+func TestApplyMiscountedAndPartlyFitting(t *testing.T) {
+	newSite(t, "seq 30 >a; cp a b; commit").compare(`
+printf -- '--- a/a\n+++ b/a\n@@ -2,9 +2,1 @@\n 2\n-3\n+x\n+y\n 4\n@@ -9,0 +9,0 @@\n 9\n+z\n 10\n' >../p; git apply ../p; git apply --recount -v ../p; git diff
+printf -- '--- a/b\n+++ b/b\n@@ -2,2 +2,3 @@\n 2\n+x\n 3\nthe end\n' | git apply --recount; head -5 b
+printf -- '--- a/b\n+++ b/b\n@@ -7,2 +7,3 @@ f\n 7\n+x\n 8\n@@ -9,2 +9,2 @@ g\n-no\n+x\n 9\n@@ -30 +30 @@\n-no\n\\ No newline at end of file\n+x\n' | git apply --reject; echo $?; cat b.rej; git diff b
+printf -- '--- a/gone\n+++ b/gone\n@@ -1 +1 @@\n-a\n+b\n--- a/a\n+++ b/a\n@@ -30 +30 @@\n-30\n+end\n' | git apply --reject; echo $?; tail -1 a; ls
+printf -- '--- a/a\n+++ b/a\n@@ -2,2 +2,2 @@\n 2\n 3\n' | git apply; printf -- '--- a/a\n+++ b/a\n@@ -2,5 +2,1 @@\n 2\n+3\n 4\n' | git apply
+git diff -- a | git apply -R --reject; git status -s`)
+}
+
+func TestLineEndingsAreListed(t *testing.T) {
+	newSite(t, `printf 'a\n' >lf; printf 'a\r\n' >crlf; printf 'a\r\nb\n' >mixed; printf a >none; printf '\0\n' >bin; : >empty; ln -s lf link; cp lf gone; commit
+rm gone; cp crlf lf; cp crlf new; printf '%s\n' 'lf text' 'crlf eol=crlf' 'mixed text=auto eol=lf' 'bin binary' 'none text=auto' 'new crlf=input' >.gitattributes`).
+		compare("git ls-files --eol -co\ngit ls-files --eol -st lf")
+}
+
 func TestWhatCannotBeDoneSaysWhy(t *testing.T) {
 	for _, c := range []struct {
 		setup, script, message string
@@ -84,6 +100,8 @@ func TestWhatCannotBeDoneSaysWhy(t *testing.T) {
 	}{
 		{"", "git commit -am x", "host rule", 126},
 		{"", "git hash-object -w a", "host rule", 126},
+		{"", "git restore a", "git apply -R", 126},
+		{"echo /elsewhere >.git/objects/info/alternates; rm -rf .git/objects/??", "git log", "/elsewhere cannot be read", 128},
 		{"", "git fsck", "not supported", 128},
 		{"rm -rf .git; git init -q --object-format=sha256", "git status", "SHA-256", 128},
 		{"git config extensions.refStorage reftable", "git status", "reftable", 128},

@@ -151,7 +151,7 @@ func (s *selection) add(r *repo.Repo, arg string) bool {
 		return false
 	}
 	for _, tip := range tips {
-		if !r.Has(tip.ID) {
+		if r.Lacks(tip.ID) {
 			repo.Dief("bad object %s", tip.Name)
 		}
 		s.addTip(tip)

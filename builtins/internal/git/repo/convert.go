@@ -106,6 +106,57 @@ func (r *Repo) FromGit(path string, data []byte) []byte {
 	return bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\n"), []byte("\r\n"))
 }
 
+// DescribeEndings names the line endings of a path in its entry, which may be nil, in the work tree
+// and in its attributes, as "git ls-files --eol" does.
+func (r *Repo) DescribeEndings(path string, e *Entry) (staged, current, declared string) {
+	if e != nil && e.Mode.IsRegular() {
+		staged = endingsIn(r.Blob(e.ID))
+	}
+	if stat, err := r.p.Lstat(r.Abs(path)); err == nil && stat.Mode.IsRegular() {
+		if data, err := r.ReadRaw(path, ModeFile); err == nil {
+			current = endingsIn(data)
+		}
+	}
+	return staged, current, declaredEndings(r.Attrs(path))
+}
+
+func endingsIn(data []byte) string {
+	pairs, all := bytes.Count(data, []byte("\r\n")), bulk.Count(data, '\n')
+	switch {
+	case !looksLikeText(data):
+		return "-text"
+	case all == 0:
+		return "none"
+	case pairs == 0:
+		return "lf"
+	case pairs == all:
+		return "crlf"
+	}
+	return "mixed"
+}
+
+func declaredEndings(attrs Attrs) string {
+	text, eol := attrs.Get("text"), attrs.Get("eol")
+	if text == AttrUnspecified {
+		text = attrs.Get("crlf")
+	}
+	kind := "text"
+	if text == "auto" {
+		kind = "text=auto"
+	}
+	switch {
+	case text == AttrUnset:
+		return "-text"
+	case eol == "lf" || eol == "crlf":
+		return kind + " eol=" + string(eol)
+	case text == "input":
+		return "text eol=lf"
+	case text == AttrSet || text == "auto":
+		return kind
+	}
+	return ""
+}
+
 // looksLikeText is the guess of text=auto: no NUL, no lone CR, and few control characters.
 func looksLikeText(data []byte) bool {
 	printable, control := 0, 0

@@ -16,7 +16,7 @@ import (
 type lsFiles struct {
 	cached, others, modified, deleted, ignored, stage, unmerged bool
 	standard, directory, noEmpty                                bool
-	tags, marks, nul, fullName, mustMatch, once                 bool
+	tags, marks, nul, fullName, mustMatch, once, eol            bool
 	excludes, excludeFiles                                      []string
 	abbrev                                                      int
 
@@ -47,7 +47,8 @@ func (c *lsFiles) Declare(d *command.Decl) {
 	d.Flag("--error-unmatch", "fail if a PATH matches nothing").On(&c.mustMatch)
 	d.Flag("--deduplicate", "list each name once").On(&c.once)
 	cli.DeclareAbbrev(d, &c.abbrev)
-	d.Flag("--eol, --recurse-submodules, --format=FORMAT", "").Unsupported(repo.UseHostGit)
+	d.Flag("--eol", "print the line endings in the index, the work tree and the attributes").On(&c.eol)
+	d.Flag("--recurse-submodules, --format=FORMAT", "").Unsupported(repo.UseHostGit)
 }
 
 func (c *lsFiles) Run(g *cli.Git) error {
@@ -154,6 +155,10 @@ func (c *lsFiles) print(tag, path string, e *repo.Entry) {
 	}
 	if c.stage && e != nil {
 		c.g.Out.WriteString(e.Mode.String() + " " + r.Abbrev(e.ID, c.abbrev) + " " + strconv.Itoa(int(e.Stage)) + "\t")
+	}
+	if c.eol {
+		staged, current, declared := r.DescribeEndings(path, e)
+		c.g.Out.Printf("i/%-5s w/%-5s attr/%-17s\t", staged, current, declared)
 	}
 	if !c.fullName {
 		path = r.Relative(path)
