@@ -12,9 +12,11 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/nacre-sh/nacre/internal/version"
 )
@@ -45,9 +47,17 @@ func newRootCommand(std streams) *cobra.Command {
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && cmd == root && isBashOption(unknown) {
+			return fmt.Errorf("%w; bash's options go in the script, as in: nacre -c 'set -eu; ls'", err)
+		}
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
 	return root
+}
+
+// isBashOption recognises what is left of a habit such as "bash -lc" or "bash -eux".
+func isBashOption(unknown *pflag.NotExistError) bool {
+	return unknown.GetSpecifiedShortnames() != "" && strings.Contains("eluxo", unknown.GetSpecifiedName())
 }
 
 func run(ctx context.Context, args []string, std streams) int {

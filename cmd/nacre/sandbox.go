@@ -59,6 +59,9 @@ func (f *sandboxFlags) configs() (interp.ShellConfig, tool.Config, error) {
 	if err == nil {
 		hostDir, err = filepath.EvalSymlinks(hostDir)
 	}
+	if info, statErr := os.Stat(hostDir); err == nil && statErr == nil && !info.IsDir() {
+		err = errors.New("not a directory")
+	}
 	if err != nil {
 		return interp.ShellConfig{}, tools, fmt.Errorf("%s %q: %w; name a directory that exists", source, root, cause(err))
 	}
@@ -69,6 +72,9 @@ func (f *sandboxFlags) configs() (interp.ShellConfig, tool.Config, error) {
 func (f *sandboxFlags) policy() (p policy.Policy, tools tool.Config, err error) {
 	if f.policyFile != "" {
 		text, err := os.ReadFile(f.policyFile)
+		if errors.Is(err, fs.ErrNotExist) {
+			err = fmt.Errorf("%w; --policy takes the path of a YAML file", cause(err))
+		}
 		if err == nil {
 			p, tools, err = tool.ParsePolicy(text)
 		}

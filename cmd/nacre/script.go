@@ -32,7 +32,8 @@ func newScriptCommand(std streams) *cobra.Command {
 		Use: `nacre [flags] -c SCRIPT [NAME [ARG...]]
   nacre [flags] FILE [ARG...]
   nacre [flags]`,
-		Long: `Run a bash script in a sandbox that sees one directory. No host program starts unless it is allowed.
+		Long: `Run a bash script in a sandbox that sees one directory. No host program starts unless it is allowed,
+and writes to the directory fail unless --profile says otherwise.
 With neither -c nor FILE, show a prompt on a terminal, or else read the script from standard input.
 
 The exit code is the script's own, or: 124, it timed out; 125, it reached another limit or nacre
