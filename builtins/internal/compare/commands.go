@@ -1,4 +1,4 @@
-// Package compare holds diff, cmp and patch.
+// Package compare holds the commands that compare files, and patch.
 package compare
 
 import "github.com/nacre-sh/nacre/internal/guest/command"
@@ -8,11 +8,13 @@ func Commands() []command.Spec {
 	return []command.Spec{
 		command.Define[cmpCommand]("cmp"),
 		command.Define[diffCommand]("diff"),
+		command.Define[diff3Command]("diff3"),
 		command.Define[patchCommand]("patch"),
+		command.Define[sdiffCommand]("sdiff"),
 	}
 }
 
-// The statuses of all three commands, beside 0.
+// The statuses of all these commands, beside 0.
 const (
 	statusDiffers = 1 // or for patch, some hunk failed
 	statusTrouble = 2

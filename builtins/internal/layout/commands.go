@@ -8,6 +8,9 @@ func Commands() []command.Spec {
 	return []command.Spec{
 		command.Define[column]("column"),
 		command.Define[comm]("comm"),
+		command.Define[csplit]("csplit"),
+		command.Define[dos2unix]("dos2unix"),
+		command.Define[envsubst]("envsubst"),
 		command.Define[expand]("expand"),
 		command.Define[reflow]("fmt"),
 		command.Define[fold]("fold"),
@@ -20,6 +23,8 @@ func Commands() []command.Spec {
 		command.Define[rev]("rev"),
 		command.Define[shuf]("shuf"),
 		command.Define[tac]("tac"),
+		command.Define[tsort]("tsort"),
 		command.Define[unexpand]("unexpand"),
+		command.Define[unix2dos]("unix2dos"),
 	}
 }

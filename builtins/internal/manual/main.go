@@ -25,6 +25,17 @@ These utilities are built in. Each entry is what the command prints for ` + "`--
 tools parse them, and one that is not listed fails. [compatibility.md](compatibility.md) covers the shell and
 its own builtins, and [git.md](git.md) covers git.
 
+Any other program exits with 127 unless a [host rule](host-programs.md) allows it. Those that scripts most often miss:
+
+| Absent | Instead |
+|---|---|
+| python, perl, node, make, compilers, curl, wget | A host rule |
+| mkfifo, mknod | A pipe, process substitution or coproc |
+| xz, zstd, bzip2 | gzip or zip; tar -j reads bzip2 |
+| pr, getopt, flock, watch | column or paste; getopts; mkdir as a lock; a loop with sleep |
+| b2sum, sum, basenc, factor | sha256sum, cksum -a bsd, base64, bc |
+| free, uptime, top, tput, locale, getconf, man | ps, uname, nproc and --help |
+
 `
 
 func main() {

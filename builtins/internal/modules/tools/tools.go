@@ -9,6 +9,7 @@ import (
 	"github.com/nacre-sh/nacre/builtins/internal/calc"
 	"github.com/nacre-sh/nacre/builtins/internal/compare"
 	"github.com/nacre-sh/nacre/builtins/internal/dump"
+	"github.com/nacre-sh/nacre/builtins/internal/ed"
 	"github.com/nacre-sh/nacre/builtins/internal/files"
 	"github.com/nacre-sh/nacre/builtins/internal/layout"
 	"github.com/nacre-sh/nacre/builtins/internal/process"
@@ -24,6 +25,7 @@ func Commands() []command.Spec {
 		calc.Commands(),
 		compare.Commands(),
 		dump.Commands(),
+		ed.Commands(),
 		files.OccasionalCommands(),
 		layout.Commands(),
 		process.OccasionalCommands(),
