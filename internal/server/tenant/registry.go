@@ -1,6 +1,7 @@
 package tenant
 
 import (
+	"bytes"
 	"context"
 	"crypto/subtle"
 	"encoding/hex"
@@ -126,6 +127,9 @@ func (r *Registry) read() (tenants map[string]*Tenant, err error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if len(bytes.TrimSpace(text)) == 0 && r.Len() > 0 { // as a failed copy leaves it
+		return nil, fmt.Errorf(`%s is empty: put it back, or to remove every tenant write "tenants: {}"`, r.file.Path)
 	}
 	if tenants, err = r.file.parse(text); err != nil {
 		return nil, fmt.Errorf("%s: %w", r.file.Path, err)

@@ -205,3 +205,12 @@ func TestTheManualsExampleAndDefaults(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEmptiedFileRevokesNothing(t *testing.T) {
+	f := fileOf(t, read(t, "testdata/tenants-v1.yaml"))
+	r := open(t, f)
+	write(t, f, "\n")
+	if err := r.Reload(); err == nil || r.Authenticate("acme-1") == nil || open(t, f).Len() != 0 {
+		t.Errorf("the reload gave %v, and left %d tenants", err, r.Len())
+	}
+}
