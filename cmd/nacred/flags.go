@@ -52,7 +52,7 @@ SIGHUP reads the tenants file and the certificate again, and reopens the audit f
 	flags.StringVar(&f.auditFile, "audit", "", "append the audit trail to this `FILE`, and not to the log")
 	flags.Var(&f.memory, "memory", "stay within this `SIZE` of memory (default 3/4 of the machine's)")
 	flags.DurationVar(&f.fleet.Idle, "idle", fleet.DefaultIdle, "send a shell out of memory after this `TIME` unused")
-	flags.DurationVar(&f.fleet.Expire, "expire", fleet.DefaultExpire, "delete a shell after this `TIME` unused")
+	flags.DurationVar(&f.fleet.Expire, "expire", fleet.DefaultExpire, "delete a shell after this `TIME` unused, such as 720h for 30 days")
 	flags.DurationVar(&f.patience, "client-timeout", api.DefaultPatience, "drop a client that stalls for this `TIME`")
 	flags.DurationVar(&f.drain, "drain", 25*time.Second, "on SIGTERM, give runs this `TIME` to end")
 	flags.StringVar(&nats.URL, "nats", "", "keep shells in the NATS at these `URLS`, and not in an embedded one")

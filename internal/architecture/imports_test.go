@@ -36,7 +36,7 @@ var (
 	// guests run inside the sandbox.
 	guests = []string{"builtins/internal", "interp/internal/shell", "internal/guest"}
 	// tools are for development, and no part of the product.
-	tools = []string{"bench", "internal/cmd", "internal/boundary/boundarytest", "internal/gowasm", "internal/surface", "builtins/internal/manual", "internal/server/servertest"}
+	tools = []string{"bench", "internal/cmd", "internal/boundary/boundarytest", "internal/gowasm", "internal/surface", "builtins/internal/manual", "internal/server/servertest", "internal/server/store/natstest"}
 )
 
 func TestEachDependencyHasOneOwner(t *testing.T) {

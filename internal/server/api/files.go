@@ -11,7 +11,6 @@ import (
 	"github.com/nacre-sh/nacre/internal/server/fleet"
 	"github.com/nacre-sh/nacre/internal/server/transfer"
 	"github.com/nacre-sh/nacre/internal/size"
-	"github.com/nacre-sh/nacre/policy"
 )
 
 // transferMemory is about what a transfer holds in buffers, gzip's and the connection's included.
@@ -85,15 +84,6 @@ func readFile(c *call) error {
 func exportTar(c *call) error {
 	return c.transfer(c.acquire, func(hold *fleet.Hold) error {
 		return c.download("application/x-tar", func(w io.Writer) error { return transfer.Export(controlsOf(hold).Tree, c.path(), w) })
-	})
-}
-
-func getPatch(c *call) error {
-	return c.transfer(c.acquire, func(hold *fleet.Hold) error {
-		if controlsOf(hold).Policy.Profile == policy.Write {
-			return problemf(conflict, "under the write profile changes reach the mount, so there is no patch; run git diff instead")
-		}
-		return c.download("text/x-diff", func(w io.Writer) error { return hold.Shell.Patch(c.ctx, w) })
 	})
 }
 

@@ -84,3 +84,14 @@ func TestPatch(t *testing.T) {
 	}
 	equal(t, string(must(os.ReadFile(dir+"/file"))), "old\n")
 }
+
+func TestAPatchIsWithinTheMemoryBudget(t *testing.T) {
+	t.Parallel()
+	sh := newSite(t, "").acme.newShell()
+	sh.ask("PUT /files/workspace/lines", strings.Repeat("\n", maxCompared)).is(204)
+	sh.ask("GET /patch", "").fails(overloaded, "memory")
+	sh.prints("chmod 0 lines", "")
+	sh.ask("GET /patch", "").fails(overloaded, "memory")
+	sh.prints("chmod 600 lines; echo >>lines", "")
+	equal(t, strings.Contains(sh.ask("GET /patch", "").is(200).Body, "GIT binary patch"), true)
+}

@@ -218,6 +218,7 @@ paths:
       summary: Give the changes to the mounts, for git apply
       description: >-
         A workspace in memory starts empty, so each of its files is new, even one that was imported.
+        It counts as a concurrent run.
       responses:
         "200":
           description: The patch.

@@ -298,7 +298,7 @@ func TestQuotas(t *testing.T) {
 
 	a.ask("POST /jobs", servertest.Script("sleep 1h")).is(201)
 	for _, each := range samples(b.id) {
-		if strings.Contains(each.body, "echo") {
+		if strings.Contains(each.body, "echo") || strings.HasSuffix(each.pattern, "/patch") {
 			refused(s.acme.try(each), tooManyRuns, "1 at once")
 		}
 	}
