@@ -66,7 +66,8 @@ type Set struct {
 	config Config
 	shell  *interp.Shell
 	inside control.Shell[interp.Request, interp.Result]
-	tools  []entry
+	// tools are made on first use, since their descriptions are most of what an idle Set would hold.
+	tools func() []entry
 
 	artifacts *artifactStore
 	jobs      *jobTable
@@ -106,30 +107,34 @@ func New(shell *interp.Shell, config Config) (*Set, error) {
 	if !config.NoArtifacts {
 		s.jobs.started, s.jobs.onStart = loadJobCount(shell.Files()), func(n int) { saveJobCount(shell.Files(), n) }
 	}
-	switch config.Dialect {
-	case Nacre:
-		s.tools = nacreTools(s)
-	case GJC:
-		s.tools = gjcTools(s)
-	case Skill:
-		s.tools = skillTools(s)
-	case Otto:
-		s.tools = ottoTools(s)
-	case Auggy:
-		s.tools = auggyTools(s)
-	}
-	s.tools = slices.DeleteFunc(s.tools, func(e entry) bool {
-		access, named := config.Access[config.Trust]
-		return !named && config.Trust != TrustCreator || slices.Contains(access.Hidden, e.Name)
-	})
+	s.tools = sync.OnceValue(s.newTools)
 	s.life, s.end = context.WithCancel(context.Background())
 	return s, nil
 }
 
+func (s *Set) newTools() (tools []entry) {
+	switch s.config.Dialect {
+	case Nacre:
+		tools = nacreTools(s)
+	case GJC:
+		tools = gjcTools(s)
+	case Skill:
+		tools = skillTools(s)
+	case Otto:
+		tools = ottoTools(s)
+	case Auggy:
+		tools = auggyTools(s)
+	}
+	return slices.DeleteFunc(tools, func(e entry) bool {
+		access, named := s.config.Access[s.config.Trust]
+		return !named && s.config.Trust != TrustCreator || slices.Contains(access.Hidden, e.Name)
+	})
+}
+
 // Tools lists the tools that the caller's level of trust may use.
 func (s *Set) Tools() []Tool {
-	tools := make([]Tool, len(s.tools))
-	for i, e := range s.tools {
+	tools := make([]Tool, len(s.tools()))
+	for i, e := range s.tools() {
 		tools[i] = e.Tool
 	}
 	return tools
@@ -138,7 +143,7 @@ func (s *Set) Tools() []Tool {
 // Call answers a call. Bad input, a refusal, a failure and a cancellation by ctx are all Results,
 // for the model to read. The only errors are [ErrUnknownTool] and, after Close, [interp.ErrClosed].
 func (s *Set) Call(ctx context.Context, call Call) (Result, error) {
-	i := slices.IndexFunc(s.tools, func(e entry) bool { return e.Name == call.Name })
+	i := slices.IndexFunc(s.tools(), func(e entry) bool { return e.Name == call.Name })
 	if i < 0 {
 		return Result{}, fmt.Errorf("%w: %q", ErrUnknownTool, call.Name)
 	}
@@ -149,9 +154,9 @@ func (s *Set) Call(ctx context.Context, call Call) (Result, error) {
 	ctx, cancel := s.untilClosed(ctx)
 	defer cancel()
 	if err := s.admit(ctx, call); err != nil {
-		return s.tools[i].refuse(call, err.Error()), nil
+		return s.tools()[i].refuse(call, err.Error()), nil
 	}
-	return s.tools[i].call(ctx, call), nil
+	return s.tools()[i].call(ctx, call), nil
 }
 
 func (s *Set) enter() bool {
