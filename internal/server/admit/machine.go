@@ -29,11 +29,15 @@ func divide(memory int64) parts {
 	return p
 }
 
+// warmPerProcessor bounds the warm instances whatever the budget. A warm instance saves a fraction
+// of a millisecond, and a processor is kept busy by few shells.
+const warmPerProcessor = 512 << 20
+
 // Prepare fits the process and its Engine to the Node. A server calls it once, as it starts.
 func (n *Node) Prepare(engine *interp.Engine) {
-	p := divide(n.config.Memory)
+	p, mostWarm := divide(n.config.Memory), int64(n.config.Processors)*warmPerProcessor
 	limitWarm := control.OfEngine(engine).LimitWarm
-	n.memory.lend(func(unused int64) { limitWarm(p.warm + unused) })
+	n.memory.lend(func(unused int64) { limitWarm(min(p.warm+unused, mostWarm)) })
 	// Go polls the network and runs timers late unless it has a P to spare.
 	runtime.GOMAXPROCS(n.config.Processors + 1)
 	if os.Getenv("GOMEMLIMIT") == "" {
