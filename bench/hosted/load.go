@@ -36,7 +36,7 @@ type side struct {
 
 // measureLoad fills nacred with shells, and keeps some of them busy beside the same load on bash.
 func (b *bench) measureLoad(ctx context.Context) error {
-	nacred, tenants, err := b.startNacred(ctx, loadTenants)
+	nacred, tenants, err := b.startNacred(ctx, loadTenants, "{}")
 	if err != nil {
 		return err
 	}

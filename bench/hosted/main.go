@@ -26,7 +26,7 @@ import (
 
 type options struct {
 	parts, binary          string
-	shells, active         int
+	shells, active, noisy  int
 	time, settle, soakTime time.Duration
 	write                  bool
 }
@@ -55,6 +55,7 @@ func main() {
 	flag.StringVar(&o.binary, "nacred", "", "measure this program (default: build it)")
 	flag.IntVar(&o.shells, "shells", 10_000, "how many shells the load makes")
 	flag.IntVar(&o.active, "active", 200, "how many of them are kept busy")
+	flag.IntVar(&o.noisy, "noisy", 256, "how many runs the noisy tenant keeps going; the default is its quota")
 	flag.DurationVar(&o.time, "time", 10*time.Second, "how long to take each figure")
 	flag.DurationVar(&o.settle, "settle", 22*time.Second, "how long to leave the shells before they count as idle")
 	flag.DurationVar(&o.soakTime, "soak", 15*time.Minute, "how long the soak lasts")
@@ -82,8 +83,8 @@ func (o options) check(args []string) error {
 			return fmt.Errorf("no part is named %q: see -help", name)
 		}
 	}
-	if o.active < 1 || o.active > o.shells || min(o.time, o.soakTime) <= 0 {
-		return errors.New("-active must be from 1 to -shells, and -time and -soak positive")
+	if min(o.active, o.noisy) < 1 || o.active > o.shells || min(o.time, o.soakTime) <= 0 {
+		return errors.New("-active must be from 1 to -shells, and -noisy, -time and -soak positive")
 	}
 	return nil
 }

@@ -9,20 +9,15 @@ import (
 	"slices"
 	"strconv"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/nacre-sh/nacre/bench/internal/page"
 )
 
 const (
-	// runQuota is the default limit on a tenant's concurrent runs, all of which the noisy one uses.
-	runQuota = 256
 	// The quiet tenant makes a call at each quietInterval, on its shells in turn.
 	quietShells   = 8
 	quietInterval = 10 * time.Millisecond
-	// noisyTimeout is short so that the noisy tenant's runs also keep ending and starting.
-	noisyTimeout = 3 * time.Second
 )
 
 var (
@@ -49,13 +44,13 @@ var (
 
 // measureNeighbour times one tenant's calls, alone and then beside another at its worst.
 func (b *bench) measureNeighbour(ctx context.Context) error {
-	nacred, tenants, err := b.startNacred(ctx, 2, budgetFlag)
+	nacred, tenants, err := b.startNacred(ctx, 2, "{}", budgetFlag)
 	if err != nil {
 		return err
 	}
 	defer nacred.stop()
 	quiet, noisy := tenants[0], tenants[1]
-	shells := make([]shell, quietShells+runQuota)
+	shells := make([]shell, quietShells+b.noisy)
 	if err := forEach(ctx, len(shells), quietShells, func(ctx context.Context, i int) (err error) {
 		shells[i], err = tenants[min(i/quietShells, 1)].create(ctx)
 		return err
@@ -67,7 +62,7 @@ func (b *bench) measureNeighbour(ctx context.Context) error {
 			return quiet.try(ctx, shells[n%quietShells], b.calls[n%len(b.calls)], new(bytes.Buffer))
 		})
 	}
-	listen(2 * time.Second) // to warm up
+	listen(b.time / 5) // to warm up
 
 	t := page.Table{{"the other tenant runs", "calls", "failed", "p50", "p99", "slowest", "p99 over quiet", "nacred's processors"}}
 	var alone *sample
@@ -79,7 +74,8 @@ func (b *bench) measureNeighbour(ctx context.Context) error {
 		{"all of those", slices.Concat(spinning, eating, bulk)},
 	} {
 		start, used := time.Now(), nacred.processorTime()
-		stop := makeNoise(ctx, noisy, shells[quietShells:], noise.scripts)
+		// The timeout is short so that the noisy tenant's runs also keep ending and starting.
+		stop := makeNoise(ctx, noisy, shells[quietShells:], noise.scripts, b.time/3)
 		s := listen(b.time)
 		busy := float64(nacred.processorTime()-used) / float64(time.Since(start))
 		if err := stop(); err != nil {
@@ -101,18 +97,18 @@ func (b *bench) measureNeighbour(ctx context.Context) error {
 }
 
 // makeNoise keeps a run going in each shell until stop, which fails if the noise was not as meant.
-func makeNoise(ctx context.Context, noisy client, shells []shell, scripts []string) (stop func() error) {
+func makeNoise(ctx context.Context, noisy client, shells []shell, scripts []string, timeout time.Duration) (stop func() error) {
 	if len(scripts) == 0 {
 		return func() error { return nil }
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	var all sync.WaitGroup
-	var stopped atomic.Int64
+	limited, reachLimit := context.WithTimeout(ctx, time.Minute)
 	for i, s := range shells {
 		all.Go(func() {
 			for n := i; ctx.Err() == nil; n++ {
 				script := scripts[n%len(scripts)]
-				result, err := noisy.run(ctx, s, runRequest{Script: script, TimeoutMS: int(noisyTimeout.Milliseconds())})
+				result, err := noisy.run(ctx, s, runRequest{Script: script, TimeoutMS: 1 + int(timeout.Milliseconds())})
 				refusal, _ := errors.AsType[*statusError](err)
 				switch {
 				case refusal != nil && slices.Contains(refusals, refusal.status):
@@ -120,7 +116,7 @@ func makeNoise(ctx context.Context, noisy client, shells []shell, scripts []stri
 				case err != nil:
 					cancel(err)
 				case result.ExitCode == exitTimedOut || result.ExitCode == exitLimit:
-					stopped.Add(1)
+					reachLimit()
 				case result.ExitCode != 0:
 					cancel(fmt.Errorf("%s gave status %d: %s", script, result.ExitCode, result.Stderr))
 				}
@@ -128,13 +124,14 @@ func makeNoise(ctx context.Context, noisy client, shells []shell, scripts []stri
 		})
 	}
 	return func() error {
+		<-limited.Done()
 		cancel(nil)
 		all.Wait()
 		if err := context.Cause(ctx); !errors.Is(err, context.Canceled) {
 			return err
 		}
-		if stopped.Load() == 0 {
-			return errors.New("no script of the noisy tenant ran to a limit: give a longer -time")
+		if errors.Is(limited.Err(), context.DeadlineExceeded) {
+			return errors.New("no script of the noisy tenant ran to a limit")
 		}
 		return nil
 	}

@@ -28,13 +28,13 @@ type server struct {
 }
 
 // startNacred starts a node with an empty store, and returns a client for each tenant. Every shell
-// has the input as its workspace, under an overlay of its own.
-func (b *bench) startNacred(ctx context.Context, tenants int, flags ...string) (*server, []client, error) {
+// has the input as its workspace, under an overlay of its own. policy is in YAML.
+func (b *bench) startNacred(ctx context.Context, tenants int, policy string, flags ...string) (*server, []client, error) {
 	data, err := os.MkdirTemp(b.dir, "data")
 	if err != nil {
 		return nil, nil, err
 	}
-	file := "version: 1\ntenants:\n"
+	file := "version: 1\ndefaults:\n  policy: " + policy + "\ntenants:\n"
 	for i := range tenants {
 		file += fmt.Sprintf("  t%d:\n    mounts:\n      - path: /workspace\n        host_dir: %q\n", i, filepath.Join(b.dir, inputDir))
 	}
@@ -54,8 +54,9 @@ func (b *bench) startNacred(ctx context.Context, tenants int, flags ...string) (
 	for i := range clients {
 		clients[i].url = node.URL
 	}
-	// Modules load, and on a first run compile, before anything is timed.
-	if err := clients[0].inNewShell(ctx, func(s shell) error { return clients[0].try(ctx, s, b.calls[0], new(bytes.Buffer)) }); err != nil {
+	// Every module loads, and on a first run compiles, before anything is timed.
+	load := newTrial(runRequest{Script: "git --version > /dev/null && jq -n 1 | gzip | gunzip | awk 1 | cat"}, "1\n")
+	if err := clients[0].inNewShell(ctx, func(s shell) error { return clients[0].try(ctx, s, load, new(bytes.Buffer)) }); err != nil {
 		node.Kill()
 		return nil, nil, err
 	}

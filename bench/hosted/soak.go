@@ -55,7 +55,8 @@ func (g gauge) judge(samples []int64) (medians [3]int64, flat bool) {
 
 // soak keeps up a mixed load whose stored data does not grow, and checks that nacred does not either.
 func (b *bench) soak(ctx context.Context) error {
-	nacred, tenants, err := b.startNacred(ctx, 2, budgetFlag, "--idle=2s", "--expire=1m")
+	// Under the usual limit, the chore that reaches it would hide a leak.
+	nacred, tenants, err := b.startNacred(ctx, 2, "{limits: {memory: 64MiB}}", budgetFlag, "--idle=2s", "--expire=1m")
 	if err != nil {
 		return err
 	}
