@@ -110,6 +110,9 @@ type resolver struct {
 // resolve returns the clean name, free of links, that path leads to. The last element need not exist.
 func (t *Tree) resolve(path string, how intent) (string, error) {
 	r := resolver{tree: t, rest: path}
+	if how&create == 0 {
+		r.leap()
+	}
 	for {
 		r.rest = strings.TrimLeft(r.rest, "/")
 		if r.rest == "" {
@@ -123,6 +126,23 @@ func (t *Tree) resolve(path string, how intent) (string, error) {
 		if err := r.step(element, how); err != nil {
 			return "", err
 		}
+	}
+}
+
+// leap passes the directories that the path begins with in one call, if none of them is a link.
+// Otherwise the steps find out what is in the way.
+func (r *resolver) leap() {
+	end := strings.LastIndexByte(r.rest, '/')
+	if dots := strings.Index(r.rest, "/.."); dots >= 0 {
+		end = min(end, dots)
+	}
+	name, ok := plain(r.rest[:max(end, 0)])
+	if !ok || name == "" {
+		return
+	}
+	p := r.tree.locate(name)
+	if st, err := p.Lstat(p.name); err == nil && st.Mode.IsDir() {
+		r.name, r.rest = name, r.rest[end:]
 	}
 }
 
