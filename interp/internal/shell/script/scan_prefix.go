@@ -15,14 +15,15 @@ func (s *scanner) pipelinePrefix() {
 		}
 		return word == wanted
 	}
-	for {
-		if skip("!") {
+	for more := true; more; {
+		switch {
+		case skip("!"):
 			negated = !negated
-		} else if skip("time") {
+		case skip("time"):
 			option, endOfOptions := skip("-p"), skip("--")
 			timed, posix = true, posix || option || endOfOptions // to bash, -- implies -p
-		} else {
-			break
+		default:
+			more = false
 		}
 	}
 	if operator, _ := s.operator(); !s.startsCommand() && (!timed || s.more() && operator != ";" && operator != "\n" && operator != ")") {

@@ -293,6 +293,12 @@ func (l *lexer) processSubstitution(text string, i int) int {
 
 func (l *lexer) dollar(text string, i int, where context) int {
 	rest := text[i+1:]
+	for strings.HasPrefix(rest, "\\\n") {
+		rest = rest[2:]
+	}
+	if at := len(text) - len(rest) - 1; at > i { // the line is continued after the $
+		return at + l.dollar("$"+rest, 0, where)
+	}
 	if n := vars.NameLen(rest); n > 0 {
 		l.add(part{kind: variablePart, text: rest[:n]}, where)
 		return i + 1 + n
