@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -56,6 +57,7 @@ func (s *Store) connect() (err error) {
 		if err != nil {
 			return err
 		}
+		s.server = embedded
 		s.closers = append(s.closers, func() { embedded.Shutdown(); embedded.WaitForShutdown() })
 		options = append(options, nats.InProcessServer(embedded), nats.Timeout(patience), nats.PingInterval(time.Hour))
 	}
@@ -92,6 +94,20 @@ func startServer(dir string, logger *slog.Logger) (*server.Server, error) {
 		return nil, fmt.Errorf("cannot start the embedded NATS server in %s: %s", dir, *fatal)
 	}
 	return embedded, nil
+}
+
+var errBroken = fmt.Errorf("%w: this node cannot write to its disk; ask the operator to make room, or mend it, and restart nacred", ErrUnavailable)
+
+// checkBroken asks the embedded server whether it has given up on the shells' files. It then answers
+// no write until it is restarted, though the lease, which is in other files, goes on being renewed.
+func (s *Store) checkBroken() bool {
+	if s.server != nil && !s.broken.Load() {
+		health := s.server.Healthz(&server.HealthzOptions{Account: server.DEFAULT_GLOBAL_ACCOUNT, Stream: shellStream.Name, Details: true})
+		if slices.ContainsFunc(health.Errors, func(e server.HealthzError) bool { return e.Type == server.HealthzErrorStream }) {
+			s.broken.Store(true)
+		}
+	}
+	return s.broken.Load()
 }
 
 // serverLog passes on the embedded server's warnings and errors.

@@ -185,8 +185,8 @@ func (l *lease) end(ctx context.Context) error {
 	}
 }
 
-// Healthy reports whether this node's lease is valid, which shows that it can write to NATS.
-func (s *Store) Healthy() bool { return s.lease.term.Load().valid() }
+// Healthy reports whether this node can write to NATS: its lease is valid, and its disk has not failed.
+func (s *Store) Healthy() bool { return s.lease.term.Load().valid() && !s.broken.Load() }
 
 // Leave lets other nodes take all of this node's shells but those with the ids in keep. The caller
 // must no longer answer for the rest. Should the news not get out, they wait for Close.

@@ -224,6 +224,8 @@ func (s *Store) publish(ctx context.Context, key Key, r record, data []byte) (se
 	ack, err := s.js.PublishMsg(ctx, msg, jetstream.WithExpectLastSequencePerSubject(r.Prev))
 	if err == nil {
 		return ack.Sequence, nil
+	} else if s.checkBroken() {
+		return 0, final{errBroken}
 	} else if refusal, ok := errors.AsType[*jetstream.APIError](err); ok && slices.Contains(noRoom, refusal.ErrorCode) {
 		return 0, final{fmt.Errorf("%w: NATS could not store it: %s", ErrUnavailable, refusal.Description)}
 	} else if !isConflict(err) {

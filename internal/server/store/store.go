@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 )
@@ -58,6 +59,7 @@ func (e *ElsewhereError) Error() string { return "the shell is held by the node 
 // Store is one node's way into the shared state. It is safe for concurrent use.
 type Store struct {
 	config Config
+	server *server.Server // nil unless it is embedded
 	conn   *nats.Conn
 	js     jetstream.JetStream
 	shells jetstream.Stream
@@ -68,6 +70,8 @@ type Store struct {
 	// unsettled has the Keys whose last write from here failed, and so may yet take effect.
 	unsettled      sync.Map
 	records, bytes atomic.Int64
+	// broken says that the embedded server has failed to write, after which it stores no shell.
+	broken atomic.Bool
 
 	stop    context.CancelFunc
 	working sync.WaitGroup
