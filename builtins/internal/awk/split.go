@@ -1,9 +1,12 @@
 package awk
 
 import (
+	"encoding/binary"
 	"math"
+	"math/bits"
 	"strconv"
 	"strings"
+	"unsafe"
 )
 
 // span is a part of a string.
@@ -36,6 +39,16 @@ func (m *machine) separatedBy(fs string, paragraphs bool) splitter {
 	return &atBytes{fs[0], fs[0]}
 }
 
+const ones = 0x0101010101010101
+
+// eightAt returns eight bytes of text, with the first as the lowest. A field's end is sought a word at a time.
+func eightAt(text string, i int) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(text)), i))[:])
+}
+
+// below returns a word whose lowest set bit is in the first byte that is less than limit, which is at most 128.
+func below(word, limit uint64) uint64 { return (word - ones*limit) &^ word & (ones << 7) }
+
 // atBlanks splits at runs of blanks, and ignores those at the ends.
 type atBlanks struct{}
 
@@ -50,6 +63,12 @@ func (*atBlanks) split(_ *machine, fields []span, text string, i, want int) ([]s
 			return fields, done
 		}
 		start := i
+		for ; i+8 <= len(text); i += 8 {
+			if found := below(eightAt(text, i), ' '+1); found != 0 {
+				i += bits.TrailingZeros64(found) >> 3
+				break
+			}
+		}
 		for uint(i) < uint(len(text)) && !isBlank(text[i]) {
 			i++
 		}
@@ -67,6 +86,13 @@ func (s *atBytes) split(_ *machine, fields []span, text string, i, want int) ([]
 	}
 	for ; len(fields) < want; i++ {
 		start := i
+		for ; i+8 <= len(text); i += 8 {
+			word := eightAt(text, i)
+			if found := below(word^ones*uint64(s.a), 1) | below(word^ones*uint64(s.b), 1); found != 0 {
+				i += bits.TrailingZeros64(found) >> 3
+				break
+			}
+		}
 		for uint(i) < uint(len(text)) && text[i] != s.a && text[i] != s.b {
 			i++
 		}
