@@ -52,7 +52,7 @@ func (r *Repo) readListing(dir string) *listing {
 	}
 	if l.entries = r.preloaded[dir]; len(l.entries) == 0 {
 		var err error
-		if l.entries, err = r.p.ReadDir(r.Abs(dir), true); err != nil && !r.Hidden(dir) {
+		if l.entries, err = r.p.ReadDir(r.dirPath(dir), true); err != nil && !r.Hidden(dir) {
 			r.Warn("could not open directory '" + dir + "': " + err.Error())
 		}
 		slices.SortFunc(l.entries, func(a, b abi.DirEntry) int { return strings.Compare(a.Name, b.Name) })
@@ -60,6 +60,9 @@ func (r *Repo) readListing(dir string) *listing {
 	l.tracked = make([]bool, len(l.entries))
 	return l
 }
+
+// dirPath names a directory without its final slash, for which the kernel would look up each element in turn.
+func (r *Repo) dirPath(dir string) string { return r.Abs(strings.TrimSuffix(dir, "/")) }
 
 // Preload reads the directories of the tracked files that paths may match, many at a time, since
 // Examine is about to need them.
@@ -76,10 +79,12 @@ func (r *Repo) Preload(paths Pathspec) {
 		if dir == last || e.SkipWorktree {
 			continue
 		}
-		if _, seen := r.preloaded[dir]; !seen && paths.Enters(dir) {
-			r.preloaded[dir], dirs, absolute = nil, append(dirs, dir), append(absolute, r.Abs(dir))
+		for last = dir; dir != ""; dir = dir[:strings.LastIndexByte(dir[:len(dir)-1], '/')+1] {
+			if _, seen := r.preloaded[dir]; seen || !paths.Enters(dir) {
+				break
+			}
+			r.preloaded[dir], dirs, absolute = nil, append(dirs, dir), append(absolute, r.dirPath(dir))
 		}
-		last = dir
 	}
 	for start := 0; start < len(dirs); start += abi.MaxBatch {
 		lists, _ := r.p.ReadDirs(absolute[start:min(start+abi.MaxBatch, len(dirs))]) // at worst each is read alone
