@@ -82,6 +82,16 @@ func parseSpan(text string) (diff.Range, bool) {
 	return diff.Range{Start: max(first-1, 0), End: last}, ok && last >= first-1
 }
 
+// IsUnifiedHeader reports whether line can start a unified hunk.
+func IsUnifiedHeader(line string) bool {
+	ranges, found := strings.CutPrefix(line, "@@ -")
+	ranges, _, closed := strings.Cut(ranges, " @@")
+	before, after, _ := strings.Cut(ranges, " +")
+	_, _, oldOK := parseNumbers(before)
+	_, _, newOK := parseNumbers(after)
+	return found && closed && oldOK && newOK
+}
+
 func (p *parser) readUnified() (Hunk, error) {
 	ranges, heading, closed := strings.Cut(string(p.peek(0)[len("@@ -"):]), "@")
 	before, after, _ := strings.Cut(ranges, "+")
@@ -100,7 +110,7 @@ func (p *parser) readUnified() (Hunk, error) {
 	changes := false
 	for oldLeft, newLeft := h.Old.Len(), h.New.Len(); oldLeft > 0 || newLeft > 0; {
 		line := p.unifiedLine(newLeft)
-		op, text := splitUnified(line)
+		op, text := p.splitUnified(line)
 		if op != diff.Insert {
 			oldLeft--
 		}
@@ -147,12 +157,12 @@ func (p *parser) unifiedLine(lacking int) []byte {
 }
 
 // splitUnified parts a line from its mark. The text is nil if the line cannot be in a hunk.
-func splitUnified(line []byte) (op diff.Op, text []byte) {
+func (p *parser) splitUnified(line []byte) (op diff.Op, text []byte) {
 	switch {
 	case len(line) == 0:
 	case line[0] == ' ' || line[0] == '-' || line[0] == '+':
 		return diff.Op(line[0]), line[1:]
-	case line[0] == '\n' || line[0] == '\t': // an editor took the space
+	case line[0] == '\n' || line[0] == '\t' && p.Mailed: // an editor took the space
 		return diff.Keep, line
 	}
 	return diff.Keep, nil

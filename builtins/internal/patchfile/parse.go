@@ -16,7 +16,7 @@ type Options struct {
 	// Nameless accepts hunks that follow no file name.
 	Nameless bool
 	// Mailed undoes the damage that mail does: indentation, carriage returns at the end of every
-	// line, and the loss of a few blank lines at the very end.
+	// line, the loss of a space before a tab, and that of a few blank lines at the very end.
 	Mailed bool
 	// KeepCR leaves the carriage returns even so.
 	KeepCR bool

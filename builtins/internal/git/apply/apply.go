@@ -34,6 +34,8 @@ type apply struct {
 	r *repo.Repo
 	// results holds what the patches so far have made of each path.
 	results map[string]result
+	// faults counts the added lines that have faults of white space.
+	faults int
 }
 
 type filter struct {
@@ -45,6 +47,8 @@ type filter struct {
 type edit struct {
 	*patchfile.File
 	from, to, source string
+	// hunkLines has the number of each hunk's first line in the patch.
+	hunkLines []int
 	// misfits are the indexes of the hunks that were rejected, and failed says that the whole edit was.
 	misfits []int
 	failed  bool
@@ -103,34 +107,34 @@ func (c *apply) Run(g *cli.Git) error {
 	if len(g.Args) == 0 {
 		g.Args = []string{"-"}
 	}
+	write := c.force || !c.check && c.format == 0
+	if c.whitespace == "" && !write {
+		c.whitespace = "nowarn"
+	}
 	var edits []edit
 	for _, name := range g.Args {
-		more, err := c.read(name)
+		more, err := c.read(name, write || c.check)
 		if err != nil {
 			g.Error(err.Error())
 			return command.Exit(cli.StatusFatal)
 		}
 		edits = append(edits, more...)
 	}
-	write := c.force || !c.check && c.format == 0
-	faults := c.checkSpace(edits, write)
-	if (write || c.check) && !c.tryAll(edits) && !c.reject {
+	if (write && !c.barred() || c.check) && !c.tryAll(edits) && !c.reject {
 		return command.Exit(1)
 	}
-	if write {
+	if write && !c.barred() {
 		c.writeAll()
 		if !c.reportWritten(edits) {
 			return command.Exit(1)
 		}
 	}
 	c.describe(edits)
-	if faults > 0 {
-		c.r.Warn(faultSummary(faults))
-	}
+	c.sumUpFaults()
 	return nil
 }
 
-func (c *apply) read(name string) (edits []edit, err error) {
+func (c *apply) read(name string, toApply bool) (edits []edit, err error) {
 	in, err := c.g.OpenInput(name)
 	var data []byte
 	if err == nil {
@@ -142,6 +146,9 @@ func (c *apply) read(name string) (edits []edit, err error) {
 	patch, err := patchfile.Parse(markBinaries(data), patchfile.Options{Format: patchfile.Unified, Recount: c.recount})
 	for _, line := range patch.Uncounted {
 		c.r.Warn("recount: unexpected line: " + string(line))
+	}
+	if err := checkLayout(data, patch, toApply); err != nil {
+		return nil, err
 	}
 	if fault, ok := errors.AsType[*patchfile.SyntaxError](err); ok {
 		return nil, fmt.Errorf("corrupt patch at line %d", blamedLine(data, fault))
@@ -163,7 +170,11 @@ func (c *apply) read(name string) (edits []edit, err error) {
 			}
 			e.to = e.from
 		}
+		for i, number := 0, f.Line; i < len(f.Hunks); i++ {
+			e.hunkLines, number = append(e.hunkLines, number), number+lineCount(f.Hunks[i])
+		}
 		if c.wants(e.name()) {
+			c.checkSpace(&e)
 			edits = append(edits, e)
 		}
 	}

@@ -164,6 +164,9 @@ func (c *apply) patch(e *edit, data []byte) (out []byte, fits bool) {
 		if offset := at - h.New.Start; c.verbose && offset != 0 {
 			c.g.WriteStderr(fmt.Sprintf("Hunk #%d succeeded at %d (offset %s).\n", n+1, at+1, changes.Plural(offset, "line")))
 		}
+		if at+len(expected(h)) == len(lines) {
+			c.checkEnd(e, n)
+		}
 		var written []line
 		end := at
 		for _, l := range h.Lines {
@@ -206,7 +209,8 @@ func (c *apply) reportMisfit(e *edit, h patchfile.Hunk) {
 func (c *apply) locate(lines []line, h patchfile.Hunk) int {
 	want := expected(h)
 	_, trailing := h.Context()
-	atStart, atEnd := h.Old.Start == 0 && (!c.zero || h.Old.Len() == 0), trailing == 0 && !c.zero
+	first := h.Old.Start + min(h.Old.Len(), 1) // as the header has it
+	atStart, atEnd := first == 0 || first == 1 && !c.zero, trailing == 0 && !c.zero
 	last := len(lines) - len(want)
 	start := min(h.New.Start, len(lines))
 	for distance := range len(lines) + 1 {

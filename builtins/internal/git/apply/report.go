@@ -1,7 +1,6 @@
 package apply
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"path"
@@ -9,50 +8,9 @@ import (
 	"strings"
 
 	"github.com/nacre-sh/nacre/builtins/internal/git/changes"
-	"github.com/nacre-sh/nacre/builtins/internal/git/cli"
 	"github.com/nacre-sh/nacre/builtins/internal/git/repo"
 	"github.com/nacre-sh/nacre/internal/diff"
 )
-
-// checkSpace reports the first added lines that have faults of white space, and counts them all.
-func (c *apply) checkSpace(edits []edit, write bool) (faults int) {
-	const shown = 5
-	if c.whitespace == "nowarn" || c.whitespace == "" && !write {
-		return 0
-	}
-	for _, e := range edits {
-		rules, number := changes.SpaceRulesOf(c.r, e.name()), e.Line
-		for _, h := range e.Hunks {
-			for _, l := range h.Lines {
-				number++
-				if fault := rules.Faults(l.Text); l.Op == diff.Insert && fault != "" {
-					if faults++; faults <= shown {
-						c.g.WriteStderr(fmt.Sprintf("%s:%d: %s.\n%s\n", e.source, number, fault, bytes.TrimSuffix(l.Text, []byte("\n"))))
-					}
-				}
-				if !bytes.HasSuffix(l.Text, []byte("\n")) {
-					number++
-				}
-			}
-			number++
-		}
-	}
-	if faults > shown {
-		c.r.Warn("squelched " + changes.Plural(faults-shown, "whitespace error"))
-	}
-	if faults > 0 && strings.HasPrefix(c.whitespace, "error") {
-		c.g.Error(faultSummary(faults))
-		c.g.Abort(cli.StatusFatal)
-	}
-	return faults
-}
-
-func faultSummary(faults int) string {
-	if faults == 1 {
-		return "1 line adds whitespace errors."
-	}
-	return fmt.Sprint(faults, " lines add whitespace errors.")
-}
 
 // reportWritten says what became of each edit, saves the rejected hunks, and reports whether all was applied.
 func (c *apply) reportWritten(edits []edit) (whole bool) {

@@ -50,6 +50,15 @@ func SpaceRulesOf(r *repo.Repo, path string) SpaceRules {
 	return rules
 }
 
+// AllowingCR returns the rules for a file whose lines end in CRLF.
+func (rules SpaceRules) AllowingCR() SpaceRules {
+	rules.allowCR = true
+	return rules
+}
+
+// ForbidsBlankEnd reports whether new blank lines at the end of a file are a fault.
+func (rules SpaceRules) ForbidsBlankEnd() bool { return rules.atEOF }
+
 // Faults describes what is wrong with a line, or returns "".
 func (rules SpaceRules) Faults(line []byte) string {
 	if line = bytes.TrimSuffix(line, []byte("\n")); rules.allowCR {
