@@ -73,7 +73,7 @@ func Parse(text string, firstLine int) *Source {
 	}
 	start, end := 0, 0
 	for i, stmt := range stmts {
-		if at := int(stmt.End().Offset()); w.skeleton.endsLine(at) {
+		if at := w.skeleton.endOf(stmt); w.skeleton.endsLine(at) {
 			s.Lines, start, end = append(s.Lines, stmts[start:i+1]), i+1, at
 		}
 	}

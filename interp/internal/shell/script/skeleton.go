@@ -20,6 +20,16 @@ func (k *skeleton) truncate(n int) {
 	k.origins = k.origins[:n]
 }
 
+// endOf returns the offset after the last token of stmt. The library leaves out the -p of a time
+// that has no command.
+func (k *skeleton) endOf(stmt *syntax.Stmt) int {
+	end := int(stmt.End().Offset())
+	if bytes.HasPrefix(k.text[end:], []byte(" -p ")) {
+		return end + len(" -p")
+	}
+	return end
+}
+
 // endsLine reports whether a newline follows the token that ends at an offset.
 func (k *skeleton) endsLine(end int) bool { return bytes.HasPrefix(k.text[end:], []byte(" \n")) }
 
