@@ -196,7 +196,7 @@ func (c *call) reply(status int, line []byte) error {
 	h := c.w.Header()
 	h["Content-Type"], h["Content-Length"] = []string{jsonType}, []string{strconv.Itoa(len(line))}
 	c.w.WriteHeader(status)
-	_, _ = c.w.Write(line) // the log gets any error from w
+	c.w.writeLast(line)
 	return nil
 }
 

@@ -64,16 +64,26 @@ func (s *eventStream) send(name string, line []byte) error {
 	return s.writeLocked(event(name, line))
 }
 
+// sendLast is send for the event that ends the stream, after stop.
+func (s *eventStream) sendLast(name string, line []byte) {
+	s.begin()
+	s.w.writeLast(event(name, line))
+}
+
 func event(name string, line []byte) []byte {
 	return slices.Concat([]byte("event: "+name+"\ndata: "), line, []byte("\n"))
 }
 
-func (s *eventStream) writeLocked(b []byte) error {
+func (s *eventStream) begin() {
 	if s.w.status == 0 {
 		s.w.Header().Set("Content-Type", eventStreamType)
 		s.w.Header().Set("Cache-Control", "no-store")
 		s.w.Header().Set("X-Accel-Buffering", "no")
 	}
+}
+
+func (s *eventStream) writeLocked(b []byte) error {
+	s.begin()
 	_, err := s.w.Write(b)
 	if err == nil {
 		err = s.w.FlushError()
@@ -107,8 +117,8 @@ func (o *outputEvents) Write(b []byte) (int, error) {
 	fits := min(int64(len(b)), o.keep-int64(len(o.kept)))
 	o.kept, o.cut = append(o.kept, b[:fits]...), o.cut || fits < int64(len(b))
 	for next := range slices.Chunk(b, piece) {
-		all := append(o.unfinished, next...) //nolint:gocritic // what is left of all goes back below
-		whole := len(all)
+		o.unfinished = append(o.unfinished, next...)
+		all, whole := o.unfinished, len(o.unfinished)
 		for i := len(all) - 1; i >= max(0, len(all)-utf8.UTFMax+1); i-- {
 			if utf8.RuneStart(all[i]) && !utf8.FullRune(all[i:]) {
 				whole = i
@@ -117,7 +127,7 @@ func (o *outputEvents) Write(b []byte) (int, error) {
 		if err := o.send(all[:whole]); err != nil {
 			return 0, err
 		}
-		o.unfinished = append(all[:0], all[whole:]...)
+		o.unfinished = slices.Delete(all, 0, whole)
 	}
 	return len(b), nil
 }

@@ -84,6 +84,7 @@ func (c *call) admitRun() (*admission, error) {
 func (a *admission) end() {
 	if a.done != nil {
 		a.done()
+		a.done = nil
 	}
 }
 

@@ -203,12 +203,6 @@ func (u user) newShell() shell {
 	return shell{u, parse[shellJSON](u.do("POST /v1/shells", "").is(201)).ID}
 }
 
-// loaded brings the shell into memory. A read that comes during a load waits for the run that caused it.
-func (s shell) loaded() shell {
-	s.ask("GET /jobs", "").is(200)
-	return s
-}
-
 func (s shell) path() string { return "/v1/shells/" + s.id }
 
 // ask sends a request such as "GET /patch".

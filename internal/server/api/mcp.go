@@ -53,12 +53,12 @@ func postMCP(c *call) error {
 		return errNoSession
 	}
 	set := &hostedTools{call: c}
+	defer set.release()
 	get := c.observe
 	if m.Tool == bashTool {
 		if set.admission, err = c.admitRun(); err != nil {
 			return err
 		}
-		defer set.admission.end()
 		get = c.acquire
 	}
 	key := mcpCallKey{c.tenant().Name, c.shell, c.r.Header.Get(mcpserver.SessionHeader), m.ID}
@@ -69,7 +69,6 @@ func postMCP(c *call) error {
 	if set.hold, err = get(); err != nil {
 		return err
 	}
-	defer set.release()
 	switch m.Kind {
 	case mcpserver.Initialize:
 		c.w.Header().Set(mcpserver.SessionHeader, rand.Text())
@@ -116,7 +115,7 @@ type hostedTools struct {
 	call      *call
 	admission *admission
 
-	// mu keeps the hold until the SDK's goroutine has done with it.
+	// mu keeps the hold and the admission until the SDK's goroutine has done with them.
 	mu   sync.Mutex
 	hold *fleet.Hold
 }
@@ -127,6 +126,9 @@ func (h *hostedTools) release() {
 	if h.hold != nil {
 		h.hold.Release()
 		h.hold = nil
+	}
+	if h.admission != nil {
+		h.admission.end()
 	}
 }
 

@@ -104,7 +104,7 @@ func TestMCPByHand(t *testing.T) {
 	if got := call("seq 50000 >big"); !strings.Contains(got, `"isError":true`) || !strings.Contains(got, "nothing was kept") {
 		t.Error(got)
 	}
-	sh := shell{s.acme, id}.loaded()
+	sh := shell{s.acme, id}
 	var calling sync.WaitGroup
 	calling.Go(func() { equal(t, strings.Contains(call(gate), "cancelled"), true) })
 	sh.awaitFile("began")

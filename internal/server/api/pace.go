@@ -83,6 +83,14 @@ func (w *pacedWriter) Write(b []byte) (done int, err error) {
 	return done, err
 }
 
+// writeLast ends an answer. Its last byte waits in the buffer until the handler has returned, so a client
+// that has the whole answer never finds its call still counted against a quota. The log gets any error.
+func (w *pacedWriter) writeLast(b []byte) {
+	if _, err := w.Write(b[:len(b)-1]); err == nil {
+		_, _ = w.Write(b[len(b)-1:])
+	}
+}
+
 // FlushError is how an [http.ResponseController] flushes.
 func (w *pacedWriter) FlushError() error {
 	if w.status == 0 {

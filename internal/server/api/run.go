@@ -135,9 +135,9 @@ func (c *call) runAsEvents(hold *fleet.Hold, request interp.Request, answer []by
 	stderr.flush()
 	switch stream.stop(); {
 	case err == nil:
-		_ = stream.send("result", last) // the log gets any error from w
+		stream.sendLast("result", last)
 	case c.w.status != 0:
-		_ = stream.send("error", c.explain(err).json())
+		stream.sendLast("error", c.explain(err).json())
 	default:
 		return err
 	}

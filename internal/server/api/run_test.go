@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"github.com/nacre-sh/nacre/internal/server/servertest"
@@ -71,7 +73,7 @@ func TestARequestCannotReachTheHostOrLoosenItsPolicy(t *testing.T) {
 	check(t, os.WriteFile(host+"/outside", []byte("outside"), 0o644))
 	check(t, os.WriteFile(mounted+"/.env", []byte("hidden"), 0o644))
 	check(t, os.WriteFile(host+"/program", []byte("#!/bin/sh\necho ran\n"), 0o755))
-	s := newSite(t, mounting(mounted, "hidden: [.env], deny: [seq], limits: {time: 2s}"))
+	s := newSite(t, mounting(mounted, "hidden: [.env], deny: [seq]"))
 	sh := s.acme.newShell()
 
 	for _, field := range []string{"policy", "profile", "mounts", "root", "allow", "limits", "tenant"} {
@@ -94,8 +96,7 @@ func TestARequestCannotReachTheHostOrLoosenItsPolicy(t *testing.T) {
 	for body, want := range map[string]int{
 		fmt.Sprintf(`{"script": "cat outside", "cwd": %q}`, host):       1,
 		fmt.Sprintf(`{"script": "program", "env": {"PATH": %q}}`, host): 127,
-		`{"script": "seq 1"}`:                              126,
-		`{"script": "sleep 1h", "timeout_ms": 3600000000}`: 124,
+		`{"script": "seq 1"}`: 126,
 	} {
 		equal(t, parse[interp.Result](sh.ask("POST /run", body).is(200)).ExitCode, want)
 	}
@@ -104,6 +105,11 @@ func TestARequestCannotReachTheHostOrLoosenItsPolicy(t *testing.T) {
 	sh.ask("PUT /files/workspace/new", "x").is(204)
 	equal(t, string(must(os.ReadFile(host+"/outside"))), "outside")
 	equal(t, len(must(os.ReadDir(mounted))), 1)
+
+	s.configure(mounting(mounted, "limits: {time: 10ms}"))
+	const long = `{"script": "sleep 1h", "timeout_ms": 3600000000}`
+	equal(t, parse[interp.Result](sh.ask("POST /run", long)).Stopped, interp.StopTimeout)
+	equal(t, sh.awaitJob(parse[jobJSON](sh.ask("POST /jobs", long)).ID).Stopped, interp.StopTimeout)
 }
 
 func TestTheOperatorCanGrantTheHost(t *testing.T) {
@@ -166,7 +172,7 @@ func TestEvents(t *testing.T) {
 func TestEventsAreCutBetweenCharacters(t *testing.T) {
 	const text = "aé€😀"
 	recorder := httptest.NewRecorder()
-	c := (&Server{config: Config{Patience: DefaultPatience}}).newCall(recorder, httptest.NewRequest("GET", "/", nil))
+	c := (&Server{config: Config{Patience: DefaultPatience}}).newCall(recorder, httptest.NewRequest(http.MethodGet, "/", nil))
 	out := &outputEvents{stream: newEventStream(&c.w, func() {}), name: "stdout"}
 	for _, b := range []byte(text) {
 		must(out.Write([]byte{b}))
@@ -189,7 +195,7 @@ func TestEventsComeDuringTheRunAndHangingUpCancelsIt(t *testing.T) {
 
 func TestHangingUpCancelsARun(t *testing.T) {
 	t.Parallel()
-	sh := newSite(t, "policy: {limits: {time: 1h}}").acme.newShell().loaded()
+	sh := newSite(t, "policy: {limits: {time: 1h}}").acme.newShell()
 	hangUp := sh.begin("POST /run", servertest.Script("x=1;"+gate+"; echo >after"))
 	sh.awaitFile("began")
 	hangUp()
@@ -199,7 +205,7 @@ func TestHangingUpCancelsARun(t *testing.T) {
 func TestAKeyRunsOnce(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, "")
-	sh, key := s.acme.newShell().loaded(), []string{"Idempotency-Key", "k"}
+	sh, key := s.acme.newShell(), []string{"Idempotency-Key", "k"}
 	const script = `echo >>count; printf '\377'; ` + gate
 	var tries sync.WaitGroup
 	answers := make([]answer, 5)
@@ -234,7 +240,7 @@ func TestAKeyKeepsWhatWasStreamed(t *testing.T) {
 
 func TestARetryAfterAHangUpHasTheOnlyEffect(t *testing.T) {
 	t.Parallel()
-	sh := newSite(t, "").acme.newShell().loaded()
+	sh := newSite(t, "").acme.newShell()
 	const script = "echo >>count;" + gate
 	hangUp := sh.begin("POST /run", servertest.Script(script), "Idempotency-Key", "k")
 	sh.awaitFile("began")
@@ -246,7 +252,7 @@ func TestARetryAfterAHangUpHasTheOnlyEffect(t *testing.T) {
 
 func TestARunThatCannotBeTakenBackIsNotRepeated(t *testing.T) {
 	t.Parallel()
-	sh := newSite(t, mounting(t.TempDir(), "profile: write")).acme.newShell().loaded()
+	sh := newSite(t, mounting(t.TempDir(), "profile: write")).acme.newShell()
 	const script = "echo >>count;" + gate
 	hangUp := sh.begin("POST /run", servertest.Script(script), "Idempotency-Key", "k")
 	sh.awaitFile("began")
@@ -264,6 +270,41 @@ func TestAKeyOutlastsItsAnswer(t *testing.T) {
 	sh.run("printf %5000000s", "Idempotency-Key", "large").is(200)
 	for _, request := range []string{"POST /run", "POST /jobs"} {
 		sh.ask(request, servertest.Script(":"), "Idempotency-Key", request).fails(answerGone, "has run")
+	}
+}
+
+// dawdling gives a client time to act on each thing that is sent.
+type dawdling struct{ http.ResponseWriter }
+
+func (w dawdling) Write(b []byte) (int, error) {
+	defer time.Sleep(50 * time.Millisecond)
+	return w.ResponseWriter.Write(b)
+}
+
+func (w dawdling) Flush() {
+	w.ResponseWriter.(http.Flusher).Flush()
+	time.Sleep(50 * time.Millisecond)
+}
+
+func TestARunHasLeftItsPlaceOnceItIsAnswered(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, "quotas: {concurrent_runs: 1}")
+	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { s.ServeHTTP(dawdling{w}, r) }))
+	defer web.Close()
+	sh, slow := s.acme.newShell(), servertest.Client{URL: web.URL, Token: s.acme.Token}
+	for _, c := range [][]string{
+		{sh.path() + "/run", servertest.Script("printf %50000s")},
+		{sh.path() + "/run", servertest.Script(":"), "Accept", eventStreamType},
+		append([]string{"/mcp?shell=" + sh.id, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"bash","arguments":{"command":":"}}}`}, mcpHeaders...),
+	} {
+		response := must(slow.Open(t.Context(), "POST", c[0], strings.NewReader(c[1]), c[2:]...))
+		for lines, line := bufio.NewReader(response.Body), ""; !strings.Contains(line, "exit_code"); {
+			if line = must(lines.ReadString('\n')); strings.HasPrefix(line, "data:") {
+				must(lines.ReadByte()) // the blank line that ends an event
+			}
+		}
+		sh.run(":").is(200)
+		response.Body.Close()
 	}
 }
 
@@ -298,7 +339,7 @@ func BenchmarkRun(b *testing.B) {
 	sh := s.acme.newShell()
 	sh.prints("echo a >file", "")
 	b.Run("call", func(b *testing.B) {
-		r := httptest.NewRequest("POST", sh.path()+"/run", nil)
+		r := httptest.NewRequest(http.MethodPost, sh.path()+"/run", nil)
 		r.Header.Set("Authorization", "Bearer "+sh.Token)
 		for body := servertest.Script("cat file"); b.Loop(); {
 			w := httptest.NewRecorder()

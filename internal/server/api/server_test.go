@@ -159,6 +159,7 @@ func TestEveryBodyIsBoundedInSizeAndTime(t *testing.T) {
 		}
 	}
 	all.Wait()
+	s.config.Patience = time.Minute
 	sh.prints("ls -A dir; cat dir/file", "file\nsecret")
 }
 
@@ -326,7 +327,7 @@ func TestANodeThatIsShortOfMemoryRefuses(t *testing.T) {
 func TestRevokingATokenEndsItsRun(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, "")
-	sh := s.acme.newShell().loaded()
+	sh := s.acme.newShell()
 	var running sync.WaitGroup
 	running.Go(func() { sh.run(gate).fails(unauthorized, "revoked") })
 	sh.awaitFile("began")
