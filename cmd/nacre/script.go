@@ -88,7 +88,8 @@ func (c *scriptCommand) runOnce(ctx context.Context, shell *interp.Shell, reques
 	}
 	stop()
 	for _, notice := range result.Notices {
-		if !c.json && saved.IsFault(notice.Message) { // no command has printed it
+		printed := notice.Kind == interp.NoticeNotFound && result.ExitCode == 127
+		if !c.json && !printed && saved.IsFault(notice.Message) {
 			fmt.Fprintln(c.std.err, "nacre:", notice.Message)
 		}
 	}

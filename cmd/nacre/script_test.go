@@ -21,6 +21,9 @@ func TestAScriptRunsHoweverItIsSavedOrTheCauseIsNamed(t *testing.T) {
 		{"\xff\xfe" + wide + "\x00", "UTF-16"},
 		{"\xfe\xff\x00" + wide, "UTF-16"},
 		{wide + "\x00", "UTF-16"},
+		{strings.Replace(clean, "if ", "if\u00a0", 1), "no-break space"},
+		{"echo\u00a0\"[a]\"\n", "no-break space"},
+		{strings.Replace(clean, "if", "\x1b[32mif\x1b[0m", 1), "colour codes"},
 	} {
 		if err := os.WriteFile("s", []byte(c.text), 0o755); err != nil {
 			t.Fatal(err)

@@ -95,6 +95,8 @@ func (p *Process) missing(t Target, img *image) error {
 	}
 	if strings.HasSuffix(t.Name, "\r") {
 		p.Notify(NotFound, strconv.Quote(t.Name)+`: the script has CRLF line ends; convert it with sed -i 's/\r$//' FILE`)
+	} else if fault := saved.NameFault(t.Name); fault != "" {
+		p.Notify(NotFound, strconv.Quote(t.Name)+": "+fault)
 	} else if !strings.Contains(t.Name, "/") || strings.HasSuffix(path.Dir(t.Name), "bin") {
 		p.Notify(NotFound, t.Name+": neither a builtin nor an allowed host program; 'ls "+
 			abi.BinDir+"' lists the commands that there are")

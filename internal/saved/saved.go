@@ -2,12 +2,19 @@
 // about those, such as "unexpected end of file", never give the cause.
 package saved
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Mark is the byte order mark that some editors put before UTF-8.
 const Mark = "\uFEFF"
 
-const consequence = ", which bash misreads: "
+const (
+	consequence  = ", which bash misreads: "
+	noBreakSpace = "\u00a0"
+	colourStart  = "\x1b["
+)
 
 // IsUTF16 reports whether text starts as a script in UTF-16 does, with or without a byte order mark.
 func IsUTF16(text string) bool {
@@ -29,8 +36,42 @@ func Fault(text string) string {
 	case strings.HasPrefix(text, Mark):
 		return "the script starts with a byte order mark" + consequence + "save it as UTF-8 without one"
 	}
+	return keywordFault(text)
+}
+
+// keywordFault is NameFault for a keyword that starts a line. Such a command never gets to be
+// looked for, since the "then" or "do" after it is a syntax error.
+func keywordFault(text string) string {
+	if NameFault(text) == "" {
+		return ""
+	}
+	for line := range strings.Lines(text) {
+		word, _, _ := strings.Cut(strings.TrimLeft(line, " \t"), " ")
+		bare := strings.TrimLeft(word, noBreakSpace)
+		for strings.HasPrefix(bare, colourStart) {
+			_, bare, _ = strings.Cut(bare, "m")
+		}
+		if end := strings.IndexAny(bare, noBreakSpace+"\x1b"); end >= 0 {
+			bare = bare[:end]
+		}
+		if bare != word && slices.Contains([]string{"if", "for", "while", "until", "case", "function"}, bare) {
+			return NameFault(word)
+		}
+	}
 	return ""
 }
 
-// IsFault reports whether a message holds what Fault returned.
+// NameFault is Fault for what pasting leaves in a script. That can be meant in a string, so it is
+// looked for only in the name of a command.
+func NameFault(name string) string {
+	switch {
+	case strings.Contains(name, noBreakSpace):
+		return "a command has a no-break space" + consequence + "type an ordinary one"
+	case strings.Contains(name, colourStart):
+		return "a command has a terminal's colour codes" + consequence + "remove them"
+	}
+	return ""
+}
+
+// IsFault reports whether a message holds what Fault or NameFault returned.
 func IsFault(message string) bool { return strings.Contains(message, consequence) }
