@@ -35,8 +35,12 @@ func (f *sandboxFlags) declare(cmd *cobra.Command) {
 	flags.StringVar(&f.profile, "profile", "", "what becomes of writes to the workspace, by `NAME`: read-only (default), overlay or write")
 	flags.StringArrayVar(&f.allow, "allow", nil, "allow the host `PROGRAM`, a name or an absolute path, with any arguments; may repeat")
 	flags.StringVar(&f.policyFile, "policy", "", "read the policy from this YAML `FILE`, nacre's or Auggy's; the other flags override it")
-	flags.StringVar(&f.auditFile, "audit", "", "append a line of JSON for each command to this `FILE`")
 	flags.Var(&f.timeout, "timeout", "stop a run after this `TIME`, such as 30s or 5m (default 60s)")
+}
+
+// declareAudit is for the subcommands that run something.
+func (f *sandboxFlags) declareAudit(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.auditFile, "audit", "", "append a line of JSON for each command to this `FILE`")
 }
 
 // shellConfig returns the Shell that the flags describe.

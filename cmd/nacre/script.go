@@ -42,6 +42,7 @@ failed; 126, the policy refused a command; 127, a command is neither a builtin n
 		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
 	}
 	c.sandbox.declare(cmd)
+	c.sandbox.declareAudit(cmd)
 	cmd.Flags().BoolVarP(&c.inline, "command", "c", false, "run the first operand as the script, as bash -c does")
 	cmd.Flags().BoolVar(&c.json, "json", false, "print the result as one JSON object")
 	cmd.Flags().BoolVar(&c.diff, "diff", false, "with --profile overlay, print the changes afterwards, as a patch for git apply")

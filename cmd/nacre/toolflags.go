@@ -28,6 +28,7 @@ type toolFlags struct {
 
 func (f *toolFlags) declare(cmd *cobra.Command) {
 	f.sandbox.declare(cmd)
+	f.sandbox.declareAudit(cmd)
 	flags := cmd.Flags()
 	flags.Lookup("timeout").Usage = "stop a command after this `TIME`, whatever its call asks for"
 	flags.StringVar(&f.dialect, "dialect", "", "the tools to offer, by `NAME`: nacre (default), gjc, skill, otto or auggy")
