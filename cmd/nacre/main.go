@@ -57,7 +57,7 @@ func newRootCommand(std streams) *cobra.Command {
 
 // isBashOption recognises what is left of a habit such as "bash -lc" or "bash -eux".
 func isBashOption(unknown *pflag.NotExistError) bool {
-	return unknown.GetSpecifiedShortnames() != "" && strings.Contains("eluxo", unknown.GetSpecifiedName())
+	return unknown.GetSpecifiedShortnames() != "" && strings.ContainsAny(unknown.GetSpecifiedName(), "eluxo")
 }
 
 func run(ctx context.Context, args []string, std streams) int {

@@ -94,7 +94,8 @@ func (e *ed) add(c byte, s span) format {
 // readText reads lines up to one that is a dot.
 func (e *ed) readText() (lines []*line) {
 	for {
-		text, ok := "", e.text != ""
+		var text string
+		ok := e.text != ""
 		if e.inGlobal {
 			text = e.text.restOfLine()
 		} else {

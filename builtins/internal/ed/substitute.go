@@ -165,9 +165,10 @@ func (s *substitution) apply(text string) (string, bool) {
 func (s *substitution) expand(out []byte, text string, spans []int) []byte {
 	for template := scanner(s.replacement); template != ""; {
 		c, group := template.next(), -1
-		if c == '&' {
+		switch c {
+		case '&':
 			group = 0
-		} else if c == '\\' {
+		case '\\':
 			if c = template.next(); c >= '1' && c <= '9' && int(c-'0') <= s.pattern.Groups() {
 				group = int(c - '0')
 			}
