@@ -110,11 +110,8 @@ func (c *Command) Encode(e *wire.Encoder) {
 	e.String(c.SearchPath)
 	e.String(c.Dir)
 	e.Bool(c.NewGroup)
-	if c.Awaited {
-		e.Uint(2)
-	} else {
-		e.Bool(c.Fork)
-	}
+	e.Bool(c.Fork)
+	e.Bool(c.Awaited)
 	e.Len(len(c.Files))
 	for _, r := range c.Files {
 		e.Int(int64(r.To))
@@ -136,9 +133,8 @@ func DecodeCommand(d *wire.Decoder, maxItems int) (*Command, error) {
 		}
 		*list = d.Strings()
 	}
-	c.Name, c.SearchPath, c.Dir, c.NewGroup = d.String(), d.String(), d.String(), d.Bool()
-	manner := d.Uint()
-	c.Fork, c.Awaited = manner == 1, manner == 2
+	c.Name, c.SearchPath, c.Dir = d.String(), d.String(), d.String()
+	c.NewGroup, c.Fork, c.Awaited = d.Bool(), d.Bool(), d.Bool()
 	if tooMany() {
 		return nil, E2BIG
 	}
