@@ -126,8 +126,23 @@ func (w *yamlWriter) newNode(v value.Value) *yaml.Node {
 // isAmbiguous reports whether a reader of YAML 1.1 would take text, unquoted, for something other than a string.
 func isAmbiguous(text string) bool {
 	bare := yaml.Node{Kind: yaml.ScalarNode, Value: text}
-	sexagesimal := strings.Contains(text, ":") && strings.Trim(text, "0123456789:") == "" && text[0] != '0'
-	return bare.ShortTag() != "!!str" || sexagesimal || isOldBoolean(text)
+	return bare.ShortTag() != "!!str" || isSexagesimal(text) || isOldBoolean(text)
+}
+
+// isSexagesimal reports whether text is a number in base 60, as 22:22 and 0:30.5 are and 80:80 is not.
+func isSexagesimal(text string) bool {
+	const digits = "0123456789"
+	if strings.HasPrefix(text, "-") || strings.HasPrefix(text, "+") {
+		text = text[1:]
+	}
+	whole, fraction, isFloat := strings.Cut(text, ".")
+	first, rest, found := strings.Cut(whole, ":")
+	if !found || first == "" || first[0] == '_' || first[0] == '0' && !isFloat || strings.Trim(first+fraction, digits+"_") != "" {
+		return false
+	}
+	return !slices.ContainsFunc(strings.Split(rest, ":"), func(place string) bool {
+		return place == "" || strings.Trim(place, digits) != "" || len(place) > 2 || len(place) == 2 && place[0] > '5'
+	})
 }
 
 func isOldBoolean(text string) bool {

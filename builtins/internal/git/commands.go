@@ -38,12 +38,12 @@ func subcommands() []cli.Spec {
 // Real git's other subcommands, each with a space on either side.
 const (
 	// changing ones write to the repository or the work tree, or reach a remote.
-	changing = " add am bisect checkout checkout-index cherry-pick clean clone commit commit-graph commit-tree" +
+	changing = " add am bisect checkout checkout-index cherry-pick clone commit commit-graph commit-tree" +
 		" fast-import fetch filter-branch gc index-pack init maintenance merge mergetool mktag mktree mv notes" +
 		" pack-refs prune prune-packed pull push read-tree rebase repack replace rerere reset restore revert rm" +
 		" sparse-checkout stage switch unpack-objects update-index update-ref write-tree "
 	lacking = " archive bugreport bundle check-attr check-mailmap check-ref-format column" +
-		" count-objects credential difftool fast-export format-patch fsck" +
+		" count-objects credential difftool fast-export fsck" +
 		" interpret-trailers lfs ls-remote merge-file merge-tree patch-id range-diff" +
 		" request-pull show-branch show-index stripspace" +
 		" var verify-commit verify-pack verify-tag whatchanged "

@@ -84,6 +84,8 @@ func dispatch(g *cli.Git, args []string) error {
 			return nil
 		case strings.Contains(changing, " "+name+" "):
 			return g.Refuse("git " + name)
+		case name == "format-patch":
+			repo.DieUnsupported("git format-patch", "'git log --reverse --pretty=email --stat -p RANGE' prints patches that git am takes")
 		case strings.Contains(lacking, " "+name+" "):
 			repo.DieUnsupported("git "+name, repo.UseHostGit)
 		case slices.Contains(seen, name):

@@ -40,7 +40,7 @@ func (t *Target) Locate(h Hunk, fuzz int) (at int, found bool) {
 	pattern = pattern[min(max(skipStart, 0), before) : len(pattern)-min(max(skipEnd, 0), after)]
 	lowest, highest := t.done, t.Text.Len()-h.Old.Len()+max(skipEnd, 0)
 	switch {
-	case skipStart < 0 && h.Old.Start == 0:
+	case skipStart < 0 && h.Old.Start <= 0:
 		lowest, highest, guess = 0, min(highest, 0), 0
 	case skipEnd < 0:
 		lowest, guess = max(lowest, highest), highest

@@ -24,10 +24,10 @@ func (p *parser) readHunks() error {
 		h.Source = p.text.Lines(diff.Range{Start: start, End: p.at})
 		if len(f.Hunks) == 0 && f.Format != Normal {
 			named := f.Old.Name != "" || f.New.Name != ""
-			if h.Old.End == 0 {
+			if h.Old == (diff.Range{}) {
 				f.Old.setEmpty(named)
 			}
-			if h.New.End == 0 {
+			if h.New == (diff.Range{}) {
 				f.New.setEmpty(named)
 			}
 		}
@@ -68,7 +68,7 @@ func parseCounted(text string, length int) (diff.Range, bool) {
 		count = 1
 	}
 	if count > 0 {
-		start = max(start-1, 0)
+		start--
 	}
 	return diff.Range{Start: start, End: start + count}, ok
 }

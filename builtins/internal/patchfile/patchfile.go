@@ -63,6 +63,7 @@ const (
 
 // Hunk is a change to one stretch of a file.
 type Hunk struct {
+	// Old and New start at -1 if a unified header puts their lines at line 0.
 	Old, New diff.Range
 	// Heading is what follows the line numbers.
 	Heading string

@@ -34,8 +34,8 @@ type apply struct {
 	r *repo.Repo
 	// results holds what the patches so far have made of each path.
 	results map[string]result
-	// faults counts the added lines that have faults of white space.
-	faults int
+	// faults counts the lines that have faults of white space, and fixed the added ones that were mended.
+	faults, fixed int
 }
 
 type filter struct {
@@ -52,6 +52,7 @@ type edit struct {
 	// misfits are the indexes of the hunks that were rejected, and failed says that the whole edit was.
 	misfits []int
 	failed  bool
+	rules   changes.SpaceRules
 }
 
 func (e *edit) name() string { return cmp.Or(e.to, e.from) }
@@ -72,7 +73,7 @@ func (c *apply) Declare(d *command.Decl) {
 	d.Flag("--exclude=GLOB", "skip these files").Func(c.addFilter(false))
 	d.Flag("--unidiff-zero", "accept hunks without context").On(&c.zero)
 	d.Flag("--ignore-whitespace, --ignore-space-change", "ignore the amount of white space in context").On(&c.loose)
-	d.Flag("--whitespace=ACTION", "nowarn, warn or error").String(&c.whitespace)
+	d.Flag("--whitespace=ACTION", "nowarn, warn, fix, error or error-all").String(&c.whitespace)
 	d.Flag("--allow-empty", "accept input without a patch").On(&c.allowEmpty)
 	d.Flag("-3, --3way, --index, --cached", "change the index, which needs a host rule").On(&c.index)
 	d.Flag("--recount", "count the lines of each hunk, whatever its header says").On(&c.recount)
@@ -100,8 +101,9 @@ func (c *apply) Run(g *cli.Git) error {
 		c.r.WorkTree = g.Getwd()
 	}
 	c.whitespace = cmp.Or(c.whitespace, c.r.Config.String("apply.whitespace"))
-	if !slices.Contains([]string{"", "nowarn", "warn", "error", "error-all"}, c.whitespace) {
-		return command.Unsupported("--whitespace="+c.whitespace+", or that value of apply.whitespace,", "use --whitespace=nowarn, and fix the lines with sed")
+	if !slices.Contains([]string{"", "nowarn", "warn", "fix", "strip", "error", "error-all"}, c.whitespace) {
+		g.Error("unrecognized whitespace option '" + c.whitespace + "'")
+		return command.Exit(cli.StatusUsage)
 	}
 	c.loose = c.loose || c.r.Config.String("apply.ignorewhitespace") == "change"
 	if len(g.Args) == 0 {
@@ -113,7 +115,7 @@ func (c *apply) Run(g *cli.Git) error {
 	}
 	var edits []edit
 	for _, name := range g.Args {
-		more, err := c.read(name, write || c.check)
+		more, err := c.read(name)
 		if err != nil {
 			g.Error(err.Error())
 			return command.Exit(cli.StatusFatal)
@@ -130,11 +132,11 @@ func (c *apply) Run(g *cli.Git) error {
 		}
 	}
 	c.describe(edits)
-	c.sumUpFaults()
+	c.sumUpFaults(write)
 	return nil
 }
 
-func (c *apply) read(name string, toApply bool) (edits []edit, err error) {
+func (c *apply) read(name string) (edits []edit, err error) {
 	in, err := c.g.OpenInput(name)
 	var data []byte
 	if err == nil {
@@ -147,7 +149,7 @@ func (c *apply) read(name string, toApply bool) (edits []edit, err error) {
 	for _, line := range patch.Uncounted {
 		c.r.Warn("recount: unexpected line: " + string(line))
 	}
-	if err := checkLayout(data, patch, toApply); err != nil {
+	if err := checkLayout(data, patch); err != nil {
 		return nil, err
 	}
 	if fault, ok := errors.AsType[*patchfile.SyntaxError](err); ok {
@@ -157,6 +159,9 @@ func (c *apply) read(name string, toApply bool) (edits []edit, err error) {
 		return nil, errors.New(`No valid patches in input (allow with "--allow-empty")`)
 	}
 	for _, f := range patch.Files {
+		if f.Git {
+			heedModeLines(f)
+		}
 		if c.reverse {
 			f.Old, f.New = f.New, f.Old
 			for i, h := range f.Hunks {

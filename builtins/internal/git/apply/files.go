@@ -153,7 +153,8 @@ func (c *apply) patch(e *edit, data []byte) (out []byte, fits bool) {
 		lines = append(lines, line{text: text})
 	}
 	for n, h := range e.Hunks {
-		at := c.locate(lines, h)
+		h = c.mended(e, h)
+		at := c.locate(e, lines, h)
 		if at < 0 {
 			if c.reportMisfit(e, h); !c.reject {
 				return nil, false
@@ -161,17 +162,22 @@ func (c *apply) patch(e *edit, data []byte) (out []byte, fits bool) {
 			e.misfits = append(e.misfits, n)
 			continue
 		}
-		if offset := at - h.New.Start; c.verbose && offset != 0 {
+		if offset := at - max(h.New.Start, 0); c.verbose && offset != 0 {
 			c.g.WriteStderr(fmt.Sprintf("Hunk #%d succeeded at %d (offset %s).\n", n+1, at+1, changes.Plural(offset, "line")))
 		}
-		if at+len(expected(h)) == len(lines) {
-			c.checkEnd(e, n)
+		want, surplus := expected(h), 0
+		if at+len(want) == len(lines) {
+			surplus = c.checkEnd(e, n)
 		}
+		// Context that fits only once it is mended is written so.
+		mendsContext := c.fixes() && !slices.EqualFunc(lines[at:at+len(want)], want, c.same)
 		var written []line
 		end := at
 		for _, l := range h.Lines {
 			if l.Op == diff.Keep {
-				l.Text = lines[end].text
+				if l.Text = lines[end].text; mendsContext {
+					l.Text, _ = e.rules.Mend(l.Text)
+				}
 			}
 			if l.Op != diff.Delete {
 				written = append(written, line{l.Text, true})
@@ -180,7 +186,7 @@ func (c *apply) patch(e *edit, data []byte) (out []byte, fits bool) {
 				end++
 			}
 		}
-		lines = slices.Replace(lines, at, end, written...)
+		lines = slices.Replace(lines, at, end, written[:len(written)-surplus]...)
 	}
 	for _, l := range lines {
 		out = append(out, l.text...)
@@ -206,16 +212,19 @@ func (c *apply) reportMisfit(e *edit, h patchfile.Hunk) {
 
 // locate returns the nearest line at which a hunk fits, or -1. A hunk for the first line must be at
 // the start, and one without context after it at the end.
-func (c *apply) locate(lines []line, h patchfile.Hunk) int {
+func (c *apply) locate(e *edit, lines []line, h patchfile.Hunk) int {
+	same := func(l line, want []byte) bool {
+		return c.same(l, want) || !l.patched && c.sameOnceMended(e, l.text, want)
+	}
 	want := expected(h)
 	_, trailing := h.Context()
 	first := h.Old.Start + min(h.Old.Len(), 1) // as the header has it
 	atStart, atEnd := first == 0 || first == 1 && !c.zero, trailing == 0 && !c.zero
 	last := len(lines) - len(want)
-	start := min(h.New.Start, len(lines))
+	start := min(max(h.New.Start, 0), len(lines))
 	for distance := range len(lines) + 1 {
 		for _, at := range [...]int{start + distance, start - distance} {
-			if at >= 0 && at <= last && (!atStart || at == 0) && (!atEnd || at == last) && slices.EqualFunc(lines[at:at+len(want)], want, c.same) {
+			if at >= 0 && at <= last && (!atStart || at == 0) && (!atEnd || at == last) && slices.EqualFunc(lines[at:at+len(want)], want, same) {
 				return at
 			}
 		}

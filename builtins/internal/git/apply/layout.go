@@ -16,12 +16,10 @@ type layout struct {
 	at    int
 	// hunks has the number of lines in each hunk that was read whole, by the index of its first.
 	hunks map[int]int
-	// needsChange makes a header that changes nothing an error.
-	needsChange bool
 }
 
-func checkLayout(data []byte, patch *patchfile.Patch, needsChange bool) error {
-	l := layout{lines: slices.Collect(strings.Lines(string(data))), hunks: map[int]int{}, needsChange: needsChange}
+func checkLayout(data []byte, patch *patchfile.Patch) error {
+	l := layout{lines: slices.Collect(strings.Lines(string(data))), hunks: map[int]int{}}
 	for _, f := range patch.Files {
 		at := f.Line - 1
 		for _, h := range f.Hunks {
@@ -74,8 +72,24 @@ func (l *layout) skipGitHeader() error {
 	for l.at++; l.has(0, gitHeaders...); l.at++ {
 		changes = changes || l.has(0, changingHeaders...)
 	}
-	if l.needsChange && !changes && !l.has(0, "@@ -", "GIT binary patch", "Binary files ", "Files ") {
+	if !changes && !l.has(0, "@@ -", "GIT binary patch", "Binary files ", "Files ") {
 		return fmt.Errorf("patch with only garbage at line %d", l.at+1)
 	}
 	return nil
+}
+
+// heedModeLines takes back what the parser inferred of a file in git's format: only a line that says
+// so creates or deletes it. Without one, git takes /dev/null for a name like any other.
+func heedModeLines(f *patchfile.File) {
+	header := f.Preamble[max(bytes.LastIndex(f.Preamble, []byte("\ndiff --git ")), 0):]
+	heed := func(side *patchfile.Side, mark, modeLine string) {
+		if bytes.Contains(header, []byte(modeLine)) {
+			return
+		}
+		if side.Presence = patchfile.Filled; side.Name == "" && bytes.Contains(header, []byte(mark+"/dev/null")) {
+			side.Name = "/dev/null"
+		}
+	}
+	heed(&f.Old, "\n--- ", "\nnew file mode ")
+	heed(&f.New, "\n+++ ", "\ndeleted file mode ")
 }

@@ -75,10 +75,54 @@ func (rules SpaceRules) Faults(line []byte) string {
 	if rules.spaceIndent && len(indent)-len(strings.TrimRight(indent, " ")) >= rules.tabWidth {
 		faults = append(faults, "indent with spaces")
 	}
+	if rules.beforeTab {
+		indent = strings.ReplaceAll(indent, " \t", "") // no tab is blamed twice
+	}
 	if rules.tabIndent && strings.Contains(indent, "\t") {
 		faults = append(faults, "tab in indent")
 	}
 	return strings.Join(faults, ", ")
+}
+
+// Mend returns a line without its faults, and whether it had any but a carriage return.
+func (rules SpaceRules) Mend(line []byte) (mended []byte, faulty bool) {
+	var end string
+	if rules.atEnd {
+		if rest, ok := bytes.CutSuffix(line, []byte("\n")); ok {
+			if line, ok = bytes.CutSuffix(rest, []byte("\r")); ok && rules.allowCR {
+				end = "\r"
+			}
+			end += "\n"
+		}
+		trimmed := bytes.TrimRight(line, spaces)
+		line, faulty = trimmed, len(trimmed) < len(line)
+	}
+	text := bytes.TrimLeft(line, " \t")
+	indent := string(line[:len(line)-len(text)])
+	better := rules.mendIndent(indent)
+	return append(append([]byte(better), text...), end...), faulty || better != indent
+}
+
+func (rules SpaceRules) mendIndent(indent string) string {
+	tab, tabsEnd := strings.Repeat(" ", rules.tabWidth), strings.LastIndexByte(indent, '\t')+1
+	var b []byte
+	switch {
+	case rules.beforeTab && strings.Contains(indent, " \t"), rules.spaceIndent && strings.Contains(indent, tab):
+		for run := range strings.SplitAfterSeq(indent[:tabsEnd], "\t") {
+			b = append(b, strings.ReplaceAll(strings.ReplaceAll(run, tab, "\t"), " ", "")...)
+		}
+		if rules.spaceIndent {
+			return string(b) + strings.ReplaceAll(indent[tabsEnd:], tab, "\t")
+		}
+	case rules.tabIndent:
+		for run := range strings.SplitSeq(indent[:tabsEnd], "\t") {
+			b = append(append(b, run...), tab[len(run)%len(tab):]...)
+		}
+		b = b[:len(b)-len(tab)] // no tab follows the last run, which is empty
+	default:
+		return indent
+	}
+	return string(b) + indent[tabsEnd:]
 }
 
 func (d *Differ) appendFaults(b []byte, c Change) []byte {

@@ -101,7 +101,7 @@ func (g *Git) Refuse(what string) error {
 var waysRound = map[string]string{
 	"git checkout": undoEdits,
 	"git restore":  undoEdits,
-	"git clean":    "'git ls-files -o --exclude-standard' lists the untracked files",
+	"git clean":    "with -n it lists what it would remove",
 	"git add":      "'git diff --no-index /dev/null FILE' shows a new file as a patch",
 }
 

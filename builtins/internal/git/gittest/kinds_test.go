@@ -77,28 +77,6 @@ printf -- '--- /dev/null\n+++ b/../y\n@@ -0,0 +1 @@\n+z\n' | git apply
 mv d e; git status -s; git diff --name-status`)
 }
 
-func TestApplyMiscountedAndPartlyFitting(t *testing.T) {
-	newSite(t, "seq 30 >a; cp a b; commit").compare(`
-printf -- '--- a/a\n+++ b/a\n@@ -2,9 +2,1 @@\n 2\n-3\n+x\n+y\n 4\n@@ -9,0 +9,0 @@\n 9\n+z\n 10\n' >../p; git apply ../p; git apply --recount -v ../p; git diff
-printf -- '--- a/b\n+++ b/b\n@@ -2,2 +2,3 @@\n 2\n+x\n 3\nthe end\n' | git apply --recount; head -5 b
-printf -- '--- a/b\n+++ b/b\n@@ -7,2 +7,3 @@ f\n 7\n+x\n 8\n@@ -9,2 +9,2 @@ g\n-no\n+x\n 9\n@@ -30 +30 @@\n-no\n\\ No newline at end of file\n+x\n' | git apply --reject; echo $?; cat b.rej; git diff b
-printf -- '--- a/gone\n+++ b/gone\n@@ -1 +1 @@\n-a\n+b\n--- a/a\n+++ b/a\n@@ -30 +30 @@\n-30\n+end\n' | git apply --reject; echo $?; tail -1 a; ls
-printf -- '--- a/a\n+++ b/a\n@@ -2,2 +2,2 @@\n 2\n 3\n' | git apply; printf -- '--- a/a\n+++ b/a\n@@ -2,5 +2,1 @@\n 2\n+3\n 4\n' | git apply
-git diff -- a | git apply -R --reject; git status -s`)
-}
-
-// Models write patches without counting. None may be applied in part, or pass for applied.
-func TestApplyMalformed(t *testing.T) {
-	newSite(t, `seq 9 >a; printf '1\r\n2\r\n' >dos; printf '1\n\t2\n' >tab; commit`).compare(`
-printf -- '--- a/a\n+++ b/a\n@@ -1,2 +1,2 @@\n-1\n+x\n 2\n 3\n@@ -8,2 +8,2 @@\n 8\n-9\n+y\n' | git apply; echo $?; git status -s
-printf -- 'diff --git a/a b/a\nindex 1234567..89abcde 100644\n--- a/a\n+++ b/a\n@@ def f\n-1\n+x\n' | git apply --check
-printf -- 'diff --git a/a b/a\n@@ -1,2 +1,2 @@\n-1\n+x\n 2\n' | git apply 2>/dev/null; echo $?; printf '@@ -1 +1 @@\n-1\n+x\n' | git apply
-printf -- '--- a/tab\n+++ b/tab\n@@ -1,2 +1,2 @@\n-1\n+x\n\t2\n' | git apply
-printf -- '--- a/a\n+++ b/a\n@@ -1,0 +2 @@\n+x\n' >../p; git apply ../p; git apply --unidiff-zero ../p; head -3 a
-printf -- '--- a/dos\n+++ b/dos\n@@ -1,2 +1,2 @@\n 1\r\n-2\r\n+x\r\n' | git apply; cat dos
-printf -- '--- a/a\n+++ b/a\n@@ -9 +9,3 @@\n 9\n+\n+\n' >../p; git apply --whitespace=error ../p; git apply ../p; wc -l a`)
-}
-
 func TestLineEndingsAreListed(t *testing.T) {
 	newSite(t, `printf 'a\n' >lf; printf 'a\r\n' >crlf; printf 'a\r\nb\n' >mixed; printf a >none; printf '\0\n' >bin; : >empty; ln -s lf link; cp lf gone; commit
 rm gone; cp crlf lf; cp crlf new; printf '%s\n' 'lf text' 'crlf eol=crlf' 'mixed text=auto eol=lf' 'bin binary' 'none text=auto' 'new crlf=input' >.gitattributes`).

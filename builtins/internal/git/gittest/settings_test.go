@@ -49,7 +49,7 @@ git update-ref refs/heads/signed $(git cat-file commit HEAD | sed '/^committer/a
 		"git -c log.showSignature log signed", "git -c log.diffMerges=remerge log -m", "git -c submodule.recurse grep x",
 		"git -c i18n.logOutputEncoding=latin1 log", "git -c i18n.commitEncoding=latin1 blame HEAD s",
 		"git -c trailer.separators=# log --format='%(trailers)'", "git -c trailer.a.key=B shortlog --group=trailer:a HEAD",
-		"git -c core.commentChar=F tag --format='%(trailers)'", "git diff c | git -c apply.whitespace=fix apply",
+		"git -c core.commentChar=F tag --format='%(trailers)'",
 		"git diff a", "git -c diff.pascal.xfuncname=. diff --word-diff a", "GIT_DIFF_OPTS=-u0 git diff c",
 	} {
 		if got := s.sandbox(script); got.status == 0 || !strings.Contains(got.stderr, "not supported in nacre") {

@@ -11,6 +11,7 @@ import (
 func Commands() []cli.Spec {
 	return []cli.Spec{
 		cli.Define[checkIgnore]("check-ignore"),
+		cli.Define[clean]("clean"),
 		cli.Define[diff]("diff"),
 		cli.Define[diffFiles]("diff-files"),
 		cli.Define[diffIndex]("diff-index"),

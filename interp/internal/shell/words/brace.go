@@ -1,6 +1,7 @@
 package words
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,21 +14,59 @@ type braces struct {
 	commas      []int
 }
 
-// findBraces returns the first brace expression at or after text[from].
+// outlook is what an opening brace would meet if it stood at some place, past any nested pairs.
+// Each field is an offset, or 0 if there is none.
+type outlook struct {
+	close int // the first }
+	comma int // the first comma that a } follows
+	stray int // the last } before that comma
+}
+
+// findBraces returns the first brace expression at or after text[from]. It goes backwards, so that
+// no brace needs a search of its own, of which a word could ask for any number in vain.
 func findBraces(text string, from int) braces {
+	if strings.IndexByte(text[from:], '{') < 0 {
+		return braces{}
+	}
+	marks := make([]int, 0, 16)
 	for i := from; i >= 0 && i < len(text); i = skipForBraces(text, i) {
-		if text[i] != '{' || i == 0 && strings.HasPrefix(text, "{}") {
-			continue
-		}
-		b := matchBraces(text, i)
-		if b.close == 0 {
-			continue
-		}
-		if _, isSequence := parseSequence(text[i+1 : b.close]); isSequence || len(b.commas) > 0 {
-			return b
+		if c := text[i]; c == '{' || c == '}' || c == ',' {
+			marks = append(marks, i)
 		}
 	}
-	return braces{}
+	var ahead outlook
+	outer := make([]outlook, 0, 4)
+	first, nextOpen, dots := -1, len(text), len(text)
+	for _, i := range slices.Backward(marks) {
+		switch text[i] {
+		case '}':
+			outer = append(outer, ahead)
+			ahead.close, ahead.stray = i, max(ahead.stray, i)
+		case ',':
+			if ahead.close > 0 {
+				ahead.comma, ahead.stray = i, 0
+			}
+		case '{':
+			if at := strings.Index(text[i:nextOpen], ".."); at >= 0 {
+				dots = i + at
+			}
+			// After two dots any } closes, even one before the first comma.
+			opens := ahead.comma > 0 && ahead.stray <= dots+2
+			if !opens && ahead.close > 0 && ahead.close < nextOpen {
+				_, opens = parseSequence(text[i+1 : ahead.close])
+			}
+			if opens && (i > 0 || !strings.HasPrefix(text, "{}")) {
+				first = i
+			}
+			if nextOpen, ahead = i, (outlook{}); len(outer) > 0 {
+				ahead, outer = outer[len(outer)-1], outer[:len(outer)-1]
+			}
+		}
+	}
+	if first < 0 {
+		return braces{}
+	}
+	return matchBraces(text, first)
 }
 
 func skipForBraces(text string, i int) int {
@@ -39,16 +78,18 @@ func skipForBraces(text string, i int) int {
 
 func matchBraces(text string, open int) braces {
 	b := braces{open: open}
-	depth := 0
+	depth, searched := 0, open
 	for i := open + 1; i >= 0 && i < len(text); i = skipForBraces(text, i) {
 		switch c := text[i]; {
 		case c == '{':
 			depth++
 		case c == '}' && depth > 0:
 			depth--
-		case c == '}' && (len(b.commas) > 0 || strings.Contains(text[open:i-1], "..")):
+		case c == '}' && (len(b.commas) > 0 || strings.Contains(text[searched:i-1], "..")):
 			b.close = i
 			return b
+		case c == '}':
+			searched = max(i-2, open)
 		case c == ',' && depth == 0:
 			b.commas = append(b.commas, i)
 		}
