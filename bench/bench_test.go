@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/nacre-sh/nacre/bench/internal/page"
 )
 
 func TestBareCommand(t *testing.T) {
@@ -65,7 +67,7 @@ func TestARatioIsOverTheWorkloadsThatBothGotRight(t *testing.T) {
 }
 
 func TestThePageHasAPlaceForEachSection(t *testing.T) {
-	page, err := os.ReadFile("../docs/performance.md")
+	text, err := os.ReadFile("../docs/performance.md")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -73,14 +75,14 @@ func TestThePageHasAPlaceForEachSection(t *testing.T) {
 	for _, name := range append(partNames(), "headlines", "machine") {
 		sections[name] = "the new table\n"
 	}
-	once, err := fillIn(string(page), sections)
+	once, err := page.Fill(string(text), sections)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if twice, _ := fillIn(once, sections); twice != once || strings.Count(once, "the new table") != len(sections) {
+	if twice, _ := page.Fill(once, sections); twice != once || strings.Count(once, "the new table") != len(sections) {
 		t.Errorf("the page does not have each table once:\n%s", twice)
 	}
-	if _, err := fillIn(once, map[string]string{"other": ""}); err == nil {
+	if _, err := page.Fill(once, map[string]string{"other": ""}); err == nil {
 		t.Error("a section without markers was dropped silently")
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/nacre-sh/nacre/bench/internal/page"
 	"github.com/nacre-sh/nacre/policy"
 )
 
@@ -33,10 +34,10 @@ func measureHost(ctx context.Context, b *bench) error {
 	if err != nil {
 		return err
 	}
-	t := table{{"host: " + codeCell(script), "time", "cost"}}
+	t := page.Table{{"host: " + codeCell(script), "time", "cost"}}
 	for _, e := range entrants {
 		b.mustBeRight(e.name, timings[e.name])
-		t.add(e.name, timings[e.name].String(), formatSpeed(timings[bareExec], timings[e.name]))
+		t.Add(e.name, timings[e.name].String(), formatSpeed(timings[bareExec], timings[e.name]))
 	}
 	b.addSection("host", t)
 	return nil

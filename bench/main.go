@@ -19,6 +19,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/nacre-sh/nacre/bench/internal/page"
 	"github.com/nacre-sh/nacre/interp"
 )
 
@@ -119,7 +120,7 @@ func run(ctx context.Context, o options) error {
 	if err != nil {
 		return err
 	}
-	b := &bench{options: o, report: report{sections: map[string]string{}, headlines: table{{"speed", "ratio"}}}}
+	b := &bench{options: o, report: report{sections: map[string]string{}, headlines: page.Table{{"speed", "ratio"}}}}
 	if b.peers, err = installPeers(peers); err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/nacre-sh/nacre/bench/internal/page"
 	"github.com/nacre-sh/nacre/interp"
 )
 
@@ -50,7 +51,7 @@ func measureMemory(ctx context.Context, b *bench) error {
 		return err
 	}
 
-	t := table{{"a Shell that is", "Shells", "memory of each"}}
+	t := page.Table{{"a Shell that is", "Shells", "memory of each"}}
 	for _, state := range []struct {
 		name  string
 		count int
@@ -73,7 +74,7 @@ func measureMemory(ctx context.Context, b *bench) error {
 			}
 		}
 		time.Sleep(state.wait)
-		t.add(state.name, strconv.Itoa(state.count), formatBytes((heldMemory()-before)/int64(state.count)))
+		t.Add(state.name, strconv.Itoa(state.count), formatBytes((heldMemory()-before)/int64(state.count)))
 	}
 	b.addSection("memory", t)
 	return nil

@@ -5,15 +5,15 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
-	"strings"
+
+	"github.com/nacre-sh/nacre/bench/internal/page"
 )
 
 // report gathers what a run finds.
 type report struct {
 	sections  map[string]string // Markdown, by the name of its marker in the page
-	headlines table
+	headlines page.Table
 	charted   []*results
 	faults    []string // the workloads on which nacre did not answer as bash did
 }
@@ -25,7 +25,7 @@ func (r *report) addSection(name string, content fmt.Stringer) {
 
 func (r *report) addHeadline(what, ratio string) {
 	if ratio != "" {
-		r.headlines.add(what, ratio)
+		r.headlines.Add(what, ratio)
 	}
 }
 
@@ -55,47 +55,18 @@ func (r *report) write() error {
 	if err != nil {
 		return err
 	}
-	name := filepath.Join(root, "docs", "performance.md")
-	old, err := os.ReadFile(name)
-	if err != nil {
+	if err := page.Rewrite(filepath.Join(root, "docs", "performance.md"), r.sections); err != nil {
 		return err
 	}
-	page, err := fillIn(string(old), r.sections)
-	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	if err := os.WriteFile(filepath.Join(root, "docs", "performance.svg"), drawChart(r.charted), 0o644); err != nil {
-		return err
-	}
-	return os.WriteFile(name, []byte(page), 0o644)
-}
-
-// fillIn replaces what stands between each section's markers.
-func fillIn(page string, sections map[string]string) (string, error) {
-	const end = "<!-- /bench -->"
-	for name, content := range sections {
-		begin := "<!-- bench: " + name + " -->"
-		before, rest, _ := strings.Cut(page, begin)
-		old, after, found := strings.Cut(rest, end)
-		if !found || strings.Contains(old, "<!-- bench:") {
-			return "", fmt.Errorf("the markers %s and %s are missing", begin, end)
-		}
-		page = before + begin + "\n\n" + content + "\n" + end + after
-	}
-	return page, nil
+	return os.WriteFile(filepath.Join(root, "docs", "performance.svg"), drawChart(r.charted), 0o644)
 }
 
 // describeMachine names the hardware, and the version of each tool that can tell it.
-func describeMachine() table {
-	processor := runtime.GOARCH
-	info, _ := os.ReadFile("/proc/cpuinfo") // only Linux has it
-	if match := regexp.MustCompile(`model name\s*: (.*)`).FindSubmatch(info); match != nil {
-		processor = string(match[1])
-	}
-	t := table{{"machine", ""}, {"processor", fmt.Sprintf("%s, %d cores", processor, runtime.NumCPU())}, {"Go", runtime.Version() + " on " + runtime.GOOS}}
+func describeMachine() page.Table {
+	t := page.Machine()
 	for _, tool := range []string{"bash", "sort", "grep", "sed", "awk", "rg", "git", "node"} {
 		if text, err := output("", tool, "--version"); err == nil {
-			t.add(tool, regexp.MustCompile(`\d+(\.\d+)+`).FindString(text))
+			t.Add(tool, regexp.MustCompile(`\d+(\.\d+)+`).FindString(text))
 		}
 	}
 	return t

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/nacre-sh/nacre/bench/internal/page"
 	"github.com/nacre-sh/nacre/interp"
 	"github.com/nacre-sh/nacre/policy"
 )
@@ -36,7 +37,7 @@ func measureScale(ctx context.Context, b *bench) error {
 		defer s.shell.Close()
 		shells[i] = s
 	}
-	t := table{{"scale", small, large, "growth", "memory limit"}}
+	t := page.Table{{"scale", small, large, "growth", "memory limit"}}
 	for _, script := range scaleWorkloads {
 		timings, err := race([]entrant{
 			{name: small, run: inShell(ctx, shells[0].shell, script)},
@@ -52,7 +53,7 @@ func measureScale(ctx context.Context, b *bench) error {
 				return err
 			}
 		}
-		t.add(codeCell(script), timings[small].String(), timings[large].String(),
+		t.Add(codeCell(script), timings[small].String(), timings[large].String(),
 			formatSpeed(timings[small], timings[large]), fmt.Sprintf("%d → %d MiB", memory[0]>>20, memory[1]>>20))
 	}
 	b.addSection("scale", t)

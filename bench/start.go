@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/nacre-sh/nacre/bench/internal/page"
 )
 
 // measureStart times the ways to run one command when no Shell is at hand.
@@ -50,11 +52,11 @@ func measureStart(ctx context.Context, b *bench) error {
 	}
 
 	base := timings[entrants[0].name]
-	t := table{{"start: " + codeCell(script), "time", "cost"}}
+	t := page.Table{{"start: " + codeCell(script), "time", "cost"}}
 	b.addHeadline("start: a new Shell and `cat` over `bash -c`", formatSpeed(timings[newShell], base))
 	b.addHeadline("start: "+cached+" over `bash -c`", formatSpeed(timings[cached], base))
 	for i, e := range entrants {
-		t.add(e.name, timings[e.name].String(), formatSpeed(base, timings[e.name]))
+		t.Add(e.name, timings[e.name].String(), formatSpeed(base, timings[e.name]))
 		if i < ours {
 			b.mustBeRight(e.name, timings[e.name])
 		} else {

@@ -5,43 +5,18 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
+
+	"github.com/nacre-sh/nacre/bench/internal/page"
 )
 
-// table is rows of cells, of which the first is the heading.
-type table [][]string
-
-func (t *table) add(cells ...string) { *t = append(*t, cells) }
-
-// String returns Markdown that lines up on a terminal too.
-func (t table) String() string {
-	widths := slices.Repeat([]int{4}, len(t[0]))
-	for _, row := range t {
-		for i, cell := range row {
-			widths[i] = max(widths[i], utf8.RuneCountInString(cell))
-		}
-	}
-	rule := slices.Repeat([]string{"---:"}, len(widths))
-	rule[0] = "---"
-	var text strings.Builder
-	for _, row := range slices.Concat(t[:1], table{rule}, t[1:]) {
-		fmt.Fprintf(&text, "| %-*s |", widths[0], row[0])
-		for i := 1; i < len(row); i++ {
-			fmt.Fprintf(&text, " %*s |", widths[i], row[i])
-		}
-		text.WriteByte('\n')
-	}
-	return text.String()
-}
-
-func (r *results) table() table {
-	t := table{slices.Concat([]string{r.name}, r.contenders, []string{"nacre over bash"})}
+func (r *results) table() page.Table {
+	t := page.Table{slices.Concat([]string{r.name}, r.contenders, []string{"nacre over bash"})}
 	addRow := func(name, last string, cell func(contender string) string) {
 		row := []string{name}
 		for _, contender := range r.contenders {
 			row = append(row, cell(contender))
 		}
-		t.add(append(row, last)...)
+		t.Add(append(row, last)...)
 	}
 	for i, timings := range r.timings {
 		addRow(r.workloads[i].Name, formatSpeed(timings[nacre], timings[bash]), func(c string) string { return timings[c].String() })

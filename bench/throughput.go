@@ -10,6 +10,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/nacre-sh/nacre/bench/internal/page"
 )
 
 // measureThroughput counts the calls made in a second by several Shells at once, and by as many callers of bash -c.
@@ -55,10 +57,10 @@ func measureThroughput(ctx context.Context, b *bench) error {
 		}
 	}
 	median := func(i, side int) float64 { return slices.Sorted(slices.Values(rates[i][side]))[leastRounds/2] }
-	t := table{{"shells at once", "nacre, calls/s", "over one Shell", "bash -c, calls/s", "nacre over bash"}}
+	t := page.Table{{"shells at once", "nacre, calls/s", "over one Shell", "bash -c, calls/s", "nacre over bash"}}
 	for i, count := range counts {
 		gain := formatRatio(median(i, 0) / median(0, 0))
-		t.add(strconv.Itoa(count), formatNumber(median(i, 0)), gain, formatNumber(median(i, 1)), formatRatio(median(i, 0)/median(i, 1)))
+		t.Add(strconv.Itoa(count), formatNumber(median(i, 0)), gain, formatNumber(median(i, 1)), formatRatio(median(i, 0)/median(i, 1)))
 		if i > 0 {
 			b.addHeadline(fmt.Sprintf("shells: %d over one", count), gain)
 		}

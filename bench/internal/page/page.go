@@ -38,24 +38,32 @@ func (t Table) String() string {
 	return text.String()
 }
 
-// Rewrite replaces what stands between each section's markers in a file. It changes nothing if one is missing.
+// Rewrite is Fill on a file.
 func Rewrite(name string, sections map[string]string) error {
-	const end = "<!-- /bench -->"
-	text, err := os.ReadFile(name)
+	old, err := os.ReadFile(name)
 	if err != nil {
 		return err
 	}
-	page := string(text)
+	page, err := Fill(string(old), sections)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return os.WriteFile(name, []byte(page), 0o644)
+}
+
+// Fill replaces what stands between each section's markers.
+func Fill(page string, sections map[string]string) (string, error) {
+	const end = "<!-- /bench -->"
 	for section, content := range sections {
 		begin := "<!-- bench: " + section + " -->"
 		before, rest, _ := strings.Cut(page, begin)
 		old, after, found := strings.Cut(rest, end)
 		if !found || strings.Contains(old, "<!-- bench:") {
-			return fmt.Errorf("%s: the markers %s and %s are missing", name, begin, end)
+			return "", fmt.Errorf("the markers %s and %s are missing", begin, end)
 		}
 		page = before + begin + "\n\n" + content + "\n" + end + after
 	}
-	return os.WriteFile(name, []byte(page), 0o644)
+	return page, nil
 }
 
 // Machine names the hardware and the version of Go.
