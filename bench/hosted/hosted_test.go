@@ -31,13 +31,9 @@ func TestEveryPartRunsAndFitsThePage(t *testing.T) {
 	if got, want := slices.Sorted(maps.Keys(b.sections)), []string{"load", "machine", "memory", "neighbour", "soak"}; !slices.Equal(got, want) {
 		t.Errorf("the sections are %q, not %q", got, want)
 	}
-	copied := filepath.Join(t.TempDir(), "sizing.md")
 	text, err := os.ReadFile(filepath.Join(b.root, "docs", "sizing.md"))
 	if err == nil {
-		err = os.WriteFile(copied, text, 0o600)
-	}
-	if err == nil {
-		err = page.Rewrite(copied, b.sections)
+		_, err = page.Fill(string(text), b.sections)
 	}
 	if err != nil {
 		t.Error(err)

@@ -124,6 +124,7 @@ func makeNoise(ctx context.Context, noisy client, shells []shell, scripts []stri
 		})
 	}
 	return func() error {
+		defer reachLimit()
 		<-limited.Done()
 		cancel(nil)
 		all.Wait()

@@ -25,6 +25,8 @@ type Process interface {
 	// AwaitModule blocks until ready is closed, with the run's clock stopped. It does not return if
 	// the process is killed first.
 	AwaitModule(ready <-chan struct{})
+	// AwaitProcessor returns when a process that has been killed may use a processor to clear up.
+	AwaitProcessor()
 }
 
 // Bounds on what the host copies out of a guest.

@@ -19,6 +19,8 @@ type Governor interface {
 type Pacer interface {
 	// Proceed returns when the process may compute, or as soon as killed is closed.
 	Proceed(killed <-chan struct{})
+	// Finish returns when a process that has been killed may clear up. It goes ahead of its Kernel's others.
+	Finish()
 	// Rest says that the process is about to block or end.
 	Rest()
 	// HandTo is Rest, except that a processor that the process holds passes to a resting one of the
@@ -87,6 +89,14 @@ func (p *Process) proceed() {
 	p.interrupted.Store(false)
 	p.pacer.Proceed(p.done)
 	p.exitIfKilled()
+}
+
+// AwaitProcessor goes before a killed process clears up. Hundreds can be killed at once, and would
+// otherwise take every processor from the Governor's other Kernels.
+func (p *Process) AwaitProcessor() {
+	if p.pacer != nil && p.killed.Load() {
+		p.pacer.Finish()
+	}
 }
 
 // exitIfKilled is a checkpoint that never waits, for a caller that may hold a lock.

@@ -79,6 +79,7 @@ func (p *Process) main() {
 	p.startPacing()
 	defer p.releaseProcessor()
 	defer func() { p.exit(code) }()
+	defer p.AwaitProcessor()
 	defer p.containPanic()
 	defer func() { p.concludeReplaced(code) }()
 	defer p.endOpenBuiltins()

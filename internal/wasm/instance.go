@@ -160,9 +160,13 @@ func (inst *instance) yield() {
 
 // recycle makes the instance a spare for any Pool, or else frees it.
 func (inst *instance) recycle() {
-	if p := inst.program; !inst.join(p.ready, true) && !inst.join(p.spares, false) {
+	if !inst.spare() {
 		inst.close()
 	}
+}
+
+func (inst *instance) spare() bool {
+	return inst.join(inst.program.ready, true) || inst.join(inst.program.spares, false)
 }
 
 // join resets the instance and adds it to idle, if there is room.

@@ -74,21 +74,40 @@ func (pool *Pool) Run(m *guest.Module, p Process) (code int, err error) {
 	}
 	defer r.leave()
 
-	inst := pool.take(l.program)
-	if inst == nil {
-		if inst, err = l.program.freshInstance(); err != nil {
-			return 0, err
-		}
+	inst, err := pool.instanceOf(l.program)
+	if err != nil {
+		return 0, err
 	}
 	intact := false // stays so if the process is killed
 	defer func() {
 		if !intact || !pool.keep(inst) {
-			inst.recycle()
+			p.AwaitProcessor()
+			r.putAside(inst)
 		}
 	}()
 	code, err = inst.runGuest(p)
 	intact = err == nil
 	return code, err
+}
+
+// instanceOf returns the instance that is cheapest to start.
+func (pool *Pool) instanceOf(p *program) (*instance, error) {
+	inst := pool.take(p)
+	if inst == nil && len(p.ready)+len(p.spares) == 0 {
+		inst = pool.runtime.surplus.take(p)
+	}
+	if inst == nil {
+		return p.freshInstance()
+	}
+	return inst, nil
+}
+
+// putAside is recycle for an instance that has just run. If its module has all the spares that it
+// keeps, many processes are ending together, and as many are likely to start.
+func (r *Runtime) putAside(inst *instance) {
+	if !inst.spare() && (inst.bytes == nil || inst.reset(false) != nil || !r.surplus.keep(inst)) {
+		inst.close()
+	}
 }
 
 func (pool *Pool) take(p *program) *instance {
@@ -110,6 +129,9 @@ func (pool *Pool) keep(inst *instance) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	allowance := r.allowanceLocked()
+	if pool == r.surplus {
+		allowance = r.warmLimit
+	}
 	if pool.closed || size > allowance/2 || pool.warmBytes+size > allowance || r.warmBytes+size > r.warmLimit {
 		return false
 	}

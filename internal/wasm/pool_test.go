@@ -121,6 +121,34 @@ func TestPoolIsBounded(t *testing.T) {
 	}
 }
 
+func TestInstancesOfABurstAreKeptResetWithinTheLimit(t *testing.T) {
+	const processes = maxReady + maxSpares + 4
+	r := newTestRuntime(t)
+	for burst := range 2 {
+		var running, all sync.WaitGroup
+		running.Add(processes)
+		for range processes {
+			pool, p := r.NewPool(), boundarytest.New("runs")
+			pool.Close() // so that it keeps nothing warm
+			p.OnOutput = func() {
+				running.Done()
+				running.Wait()
+			}
+			all.Go(func() {
+				if must(run(pool, p)); p.Stdout.String() != "1\n" {
+					t.Errorf("runs seen: %q", &p.Stdout)
+				}
+			})
+		}
+		if all.Wait(); len(r.surplus.warm) != 4 {
+			t.Errorf("burst %d leaves a surplus of %d", burst, len(r.surplus.warm))
+		}
+	}
+	if r.LimitWarm(0); len(r.surplus.warm) != 0 {
+		t.Errorf("a surplus of %d passes the limit", len(r.surplus.warm))
+	}
+}
+
 func TestLowerLimitTakesFromTheLargestPool(t *testing.T) {
 	r := newTestRuntime(t)
 	small, large := r.NewPool(), r.NewPool()

@@ -40,6 +40,8 @@ type Runtime struct {
 	ctx     context.Context // ends at Close, which stops any compile
 	cancel  context.CancelFunc
 	loading sync.WaitGroup
+	// surplus holds reset instances beyond the modules' spares, within the bound on warm ones.
+	surplus *Pool
 
 	mu       sync.Mutex // also guards every Pool
 	closed   bool
@@ -63,10 +65,12 @@ type load struct {
 // NewRuntime returns a Runtime that has loaded nothing yet.
 func NewRuntime(config Config) (*Runtime, error) {
 	ctx, cancel := context.WithCancel(context.Background())
-	return &Runtime{
+	r := &Runtime{
 		config: config, ctx: ctx, cancel: cancel, warmLimit: maxWarmInAll,
 		loads: map[*guest.Module]*load{}, warmPools: map[*Pool]struct{}{},
-	}, nil
+	}
+	r.surplus = r.NewPool()
+	return r, nil
 }
 
 // Warm loads modules side by side, and waits for them. The loading goes on if ctx ends.

@@ -63,6 +63,8 @@ var stat = abi.Stat{Dev: 1 << 63, Ino: 2, Mode: abi.ModeDir | 0o755, Nlink: 4, S
 
 func (p *Process) Start() *abi.Start { return &p.Begin }
 
+func (*Process) AwaitProcessor() {}
+
 func (p *Process) AwaitModule(ready <-chan struct{}) {
 	select {
 	case <-ready:

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path"
 	"runtime"
-	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -41,7 +40,7 @@ func (n *Node) Prepare(engine *interp.Engine) {
 	// Go polls the network and runs timers late unless it has a P to spare.
 	runtime.GOMAXPROCS(n.config.Processors + 1)
 	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(p.server + p.work)
+		go limitHeap(n.config.Memory)
 	}
 }
 

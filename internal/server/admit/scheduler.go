@@ -21,7 +21,7 @@ const (
 	halfLife = time.Second
 	// A tenant is heavy beside another if its use is lightRatio times as much, and over minHeavy,
 	// which is that of a twentieth of a processor.
-	lightRatio = 4
+	lightRatio = 2
 	minHeavy   = 0.05 * float64(halfLife) / math.Ln2
 	// lightStay is how long after its last process a light tenant is expected back.
 	lightStay = time.Second
@@ -75,6 +75,8 @@ type pacer struct {
 	state   pacerState
 	since   time.Duration // when it was last billed
 	granted chan struct{} // holds a token when a wait is over
+	// finishing puts it first in its tenant's queue.
+	finishing bool
 	// In the queue:
 	place  time.Duration
 	number uint64
@@ -107,7 +109,27 @@ func (p *pacer) Proceed(killed <-chan struct{}) {
 	case <-p.granted:
 	case <-killed:
 		p.Rest()
+		select {
+		case <-p.granted: // it came too late, and must not pass for the next
+		default:
+		}
 	}
+}
+
+// Finish implements [kernel.Pacer].
+func (p *pacer) Finish() {
+	if !p.askToFinish() {
+		<-p.granted
+	}
+}
+
+// askToFinish is ask for a process that keeps any processor that it has, and else goes first among its tenant's.
+func (p *pacer) askToFinish() bool {
+	p.scheduler.mu.Lock()
+	p.finishing = true
+	holds := p.state == holding
+	p.scheduler.mu.Unlock()
+	return holds || p.ask()
 }
 
 // ask gives up any processor, and asks for one. If it returns false, granted will get a token.
@@ -300,6 +322,9 @@ func (s *scheduler) enqueueLocked(p *pacer) {
 	}
 	s.queued++
 	p.state, p.place, p.number = waiting, p.turn.began, s.queued
+	if p.finishing {
+		p.place = -1
+	}
 	heap.Push(&h.queue, p)
 }
 

@@ -173,6 +173,22 @@ func TestAKilledWaiterLeavesAtOnce(t *testing.T) {
 	}
 }
 
+func TestKilledProcessesClearUpFirstAndOneAtATime(t *testing.T) {
+	s := newSimulation(1)
+	shell := newShell()
+	living := s.start(shell, 3)
+	first, second := s.scheduler.newPacer(shell, func() {}), s.scheduler.newPacer(shell, func() {})
+	if first.askToFinish() || second.askToFinish() {
+		t.Fatal("one did not wait for the processor")
+	}
+	if s.end(living[0]); len(first.granted) != 1 || len(second.granted) != 0 || !first.askToFinish() {
+		t.Error("the first does not have the processor to itself")
+	}
+	if first.Rest(); len(second.granted) != 1 {
+		t.Error("a living process went ahead of the second")
+	}
+}
+
 func TestNoOrderOfEventsLosesAProcessor(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		processors := rapid.IntRange(1, 4).Draw(t, "processors")

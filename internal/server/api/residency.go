@@ -28,6 +28,7 @@ func (s *Server) fleetConfig() fleet.Config {
 		return node.Tenant(tenant).Hold(ctx, bytes)
 	}
 	config.Govern = func(tenant string, shell *interp.Shell) func() { return node.Tenant(tenant).Govern(shell) }
+	config.Pace = func(tenant string) (func(int), func()) { return node.Tenant(tenant).Pace() }
 	return config
 }
 

@@ -42,6 +42,8 @@ type Config struct {
 	Admit func(ctx context.Context, tenant string, bytes int64) (done func(), err error)
 	// Govern, if it is set, is given each Shell before its first run, and release is called once that has closed.
 	Govern func(tenant string, shell *interp.Shell) (release func())
+	// Pace, if it is set, is called as a save or a load begins. step is told of each piece, and may wait.
+	Pace func(tenant string) (step func(bytes int), done func())
 }
 
 // The defaults of Config.
@@ -169,7 +171,7 @@ func (f *Fleet) Fork(ctx context.Context, tenant, id string) (Info, error) {
 	if err != nil {
 		return Info{}, err
 	}
-	ctx, commit.MaxBytes = context.WithoutCancel(ctx), t.MaxBytes
+	ctx, commit.MaxBytes, commit.Write = context.WithoutCancel(ctx), t.MaxBytes, f.paced(tenant, commit.Write)
 	if err := log.Append(ctx, commit); err != nil {
 		_ = log.Delete(ctx) // or else the store tidies it away
 		return Info{}, err

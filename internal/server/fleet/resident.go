@@ -58,7 +58,9 @@ func (f *Fleet) load(ctx context.Context, s *slot, t Tenant) error {
 	if r.shell, err = f.config.Engine.NewShell(ctx, t.Shell(s.key.ID)); err != nil {
 		return err
 	}
-	if err = r.replay(ctx); err == nil {
+	step, done := f.pace(s.key.Tenant)
+	defer done()
+	if err = r.replay(ctx, step); err == nil {
 		r.tools, err = tool.New(r.shell, t.Tools)
 	}
 	if err != nil {
@@ -76,7 +78,7 @@ func (f *Fleet) load(ctx context.Context, s *slot, t Tenant) error {
 	return nil
 }
 
-func (r *resident) replay(ctx context.Context) error {
+func (r *resident) replay(ctx context.Context, step func(bytes int)) error {
 	inside := control.Of[interp.Request, interp.Result](r.shell)
 	r.kernel, r.state, r.journal = inside.Kernel, inside.CopyState, inside.Journal()
 	var in *bufio.Reader
@@ -84,7 +86,7 @@ func (r *resident) replay(ctx context.Context) error {
 		if in == nil {
 			in = bufio.NewReader(nil)
 		}
-		in.Reset(commit)
+		in.Reset(pacedReader{commit, step})
 		if err := r.receipts.read(in); err != nil {
 			return err
 		}
@@ -118,7 +120,7 @@ func (f *Fleet) write(ctx context.Context, s *slot, r *resident, added *receipt,
 	t, _ := f.config.Tenant(s.key.Tenant)
 	commit, err := r.capture(added)
 	if err == nil {
-		commit.MaxBytes, commit.Used = t.MaxBytes, used
+		commit.MaxBytes, commit.Used, commit.Write = t.MaxBytes, used, f.paced(s.key.Tenant, commit.Write)
 		err = r.log.Append(context.WithoutCancel(ctx), commit)
 	}
 	if err != nil {
