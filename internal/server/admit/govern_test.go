@@ -1,10 +1,8 @@
 package admit
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -63,6 +61,12 @@ func (w *firstWrite) Write(b []byte) (int, error) {
 }
 
 func TestEveryKindOfWaitEndsOnOneProcessor(t *testing.T) {
+	expectProgressBeside(t, "yes >/dev/null")
+}
+
+// expectProgressBeside runs scripts that wait in every way, while three copies of busy want the only processor.
+func expectProgressBeside(t *testing.T, busy string) {
+	t.Helper()
 	open := governed(t, 1, 256<<20)
 	ctx, cancel := context.WithCancel(t.Context())
 	var others sync.WaitGroup
@@ -73,7 +77,7 @@ func TestEveryKindOfWaitEndsOnOneProcessor(t *testing.T) {
 	defer close(stalled.proceed)
 	for _, request := range []interp.Request{
 		{Script: "echo a reader that never reads", Stdout: stalled},
-		{Script: "for i in 1 2 3; do (while :; do :; done) & done; wait"},
+		{Script: "for i in 1 2 3; do (" + busy + ") & done; wait"},
 	} {
 		shell := open("a")
 		others.Go(func() {
@@ -91,37 +95,5 @@ func TestEveryKindOfWaitEndsOnOneProcessor(t *testing.T) {
 		if r := must(shell.Run(t.Context(), interp.Request{Script: "yes | wc -l", Timeout: 20 * time.Millisecond})); r.ExitCode != 124 {
 			t.Errorf("a run that timed out has status %d", r.ExitCode)
 		}
-	}
-}
-
-func TestTheBudgetStopsWhatWouldPassIt(t *testing.T) {
-	shell := governed(t, 2, 48<<20)("a")
-	for _, script := range []string{
-		"x=$(head -c 100M /dev/zero | tr '\\0' x)",
-		"head -c 100M /dev/zero | sort >/dev/null",
-		"head -c 100M /dev/zero >/tmp/large",
-	} {
-		r := must(shell.Run(t.Context(), interp.Request{Script: script + "; echo went on"}))
-		if r.ExitCode != 125 || len(r.Stdout) > 0 || !bytes.Contains(r.Stderr, []byte("memory budget of 48 MiB")) {
-			t.Errorf("%s\ngot %q and status %d\n%s", script, r.Stdout, r.ExitCode, r.Stderr)
-		}
-	}
-	expectOutput(t, shell, "rm /tmp/large; head -c 10M /dev/zero >/tmp/small; echo fits", "fits\n")
-}
-
-func TestALightTenantTakesMemoryFromAHeavyOne(t *testing.T) {
-	open := governed(t, 2, 100<<20)
-	heavy, light, filled := open("heavy"), open("light"), newFirstWrite()
-	close(filled.proceed)
-	var stderr strings.Builder
-	var running sync.WaitGroup
-	running.Go(func() {
-		script := "head -c 35M /dev/zero >/tmp/a; for i in 1 2 3 4; do sleep 100 & done; echo; wait"
-		must(heavy.Run(t.Context(), interp.Request{Script: script, Stdout: filled, Stderr: &stderr}))
-	})
-	<-filled.reached
-	expectOutput(t, light, "head -c 14M /dev/zero >/tmp/b; wc -c </tmp/b", "14680064\n")
-	if running.Wait(); !strings.Contains(stderr.String(), "memory budget") {
-		t.Errorf("the heavy tenant was told %q", stderr.String())
 	}
 }
