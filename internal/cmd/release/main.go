@@ -25,7 +25,9 @@ import (
 const module = "github.com/nacre-sh/nacre"
 
 // manuals are the files and directories that go into an archive as they are.
-var manuals = []string{"LICENSE", "README.md", "CONTRIBUTING.md", "docs", "policies", "skills"}
+var manuals = []string{
+	"LICENSE", "README.md", "CONTRIBUTING.md", "docs", "policies", "skills", "api", "internal/server/api/openapi.yaml",
+}
 
 var versionName = regexp.MustCompile(`^v\d+\.\d+\.\d+(-[0-9A-Za-z.-]+)?$`)
 
