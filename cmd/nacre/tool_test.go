@@ -31,7 +31,7 @@ func TestToolCommand(t *testing.T) {
 		{args: auggy + "--trust agent --name shell_exec", input: `{"command":"pwd"}`, stderr: "nacre: no tool is offered .*\n", code: 125},
 		{args: auggy + "--profile write --describe", stdout: `.*Writes to .* are real.*\n`},
 
-		{args: "--dialect skill", input: `{"command":"ls *.yaml"}`, stdout: `\{"success":true,"output":"auggy.yaml\\n","exitCode":0\}\n`},
+		{args: "--dialect skill", input: `{"command":"ls *y.yaml"}`, stdout: `\{"success":true,"output":"auggy.yaml\\n","exitCode":0\}\n`},
 		{args: "--dialect skill", input: `{"command":"exit 7"}`, stdout: `\{"success":false,"output":"","exitCode":7\}\n`, code: 1},
 		{args: "--dialect skill --policy none", stdout: `\{"success":false,"output":"","error":"nacre: policy none: .*","exitCode":125\}\n`, code: 1},
 		{args: "--dialect otto", input: `{"cmd":"true"}`, stdout: `\{"ok":true,.*\n`},
