@@ -2,6 +2,7 @@ package surface
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -43,7 +44,7 @@ func keysBelow(parse func(string) error, path []string) (facts []string) {
 		keys = []string{"*"}
 	}
 	for _, key := range keys {
-		below := append(path[:len(path):len(path)], key)
+		below := slices.Concat(path, []string{key})
 		facts = append(append(facts, strings.Join(below, ".")), keysBelow(parse, below)...)
 	}
 	return facts

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -45,7 +46,7 @@ func TestArchivesHoldTheirFiles(t *testing.T) {
 		add(f.Name, f.Mode(), must(f.Open()))
 	}
 	files[0].name, files[1].name = "top/nacre", "top/docs/a.md"
-	if want := append(files, files...); !reflect.DeepEqual(got, want) {
+	if want := slices.Concat(files, files); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -118,10 +118,10 @@ func TestNoOrderOfEventsBreaksTheBudget(t *testing.T) {
 		which, amount := rapid.IntRange(0, len(shells)-1), rapid.Int64Range(1, 400)
 		t.Repeat(map[string]func(*rapid.T){
 			"compute": func(t *rapid.T) {
-				m.charge(shells[which.Draw(t, "shell")].bill, usage{processes: amount.Draw(t, "bytes")})
+				_ = m.charge(shells[which.Draw(t, "shell")].bill, usage{processes: amount.Draw(t, "bytes")})
 			},
 			"write": func(t *rapid.T) {
-				m.charge(shells[which.Draw(t, "shell")].bill, usage{files: amount.Draw(t, "bytes")})
+				_ = m.charge(shells[which.Draw(t, "shell")].bill, usage{files: amount.Draw(t, "bytes")})
 			},
 			"exit": func(t *rapid.T) {
 				s := shells[which.Draw(t, "shell")]

@@ -82,7 +82,7 @@ func (s *state) capture() *Delta {
 			d.inodes = append(d.inodes, saved)
 		}
 	}
-	for i := 0; i < len(c.fresh); i++ {
+	for i := 0; i < len(c.fresh); i++ { //nolint:intrange // c.entry appends to c.fresh
 		n := c.fresh[i]
 		saved := captureInode(n, true)
 		for name := range n.entries {
