@@ -1,8 +1,11 @@
 package admit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -266,21 +269,21 @@ func (m *budget) surplusLocked() int64 { return m.files - m.limit/2 }
 // should then close idle Shells for as long as [Node.Surplus] asks.
 func (n *Node) Crowded() <-chan struct{} { return n.memory.crowded }
 
-// Surplus reports whether the Shells in memory exceed their part of the budget, and if so whose hold the most.
-func (n *Node) Surplus() (tenant string, crowded bool) {
+// Surplus lists the tenants whose idle Shells are to leave memory, the one that holds most first.
+// They are those with more than an equal share of the Shells' part, while that is exceeded.
+func (n *Node) Surplus() (tenants []string) {
 	m := n.memory
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.surplusLocked() <= 0 {
-		return "", false
+		return nil
 	}
-	var most int64
-	for a := range m.accounts {
-		if a.files > most {
-			tenant, most = a.name, a.files
+	for _, a := range slices.SortedFunc(maps.Keys(m.accounts), func(a, b *account) int { return cmp.Compare(b.files, a.files) }) {
+		if a.files > m.limit/2/int64(len(m.accounts)) {
+			tenants = append(tenants, a.name)
 		}
 	}
-	return tenant, true
+	return tenants
 }
 
 func (m *budget) stats() (used, limit int64, stops uint64) {

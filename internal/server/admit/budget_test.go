@@ -3,6 +3,7 @@ package admit
 import (
 	"context"
 	"errors"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -59,12 +60,19 @@ func TestFilesThatFillTheBudgetLeaveOthersAnOverdraft(t *testing.T) {
 		t.Error("the overdraft has no end")
 	}
 	<-node.Crowded()
-	if tenant, crowded := node.Surplus(); tenant != "hoarder" || !crowded {
-		t.Errorf("the surplus is of %q, %v", tenant, crowded)
-	}
 	m.settle(hoarder.bill)
-	if _, crowded := node.Surplus(); crowded {
-		t.Error("it is still crowded")
+	if tenants := node.Surplus(); len(tenants) > 0 {
+		t.Errorf("%q still have a surplus", tenants)
+	}
+}
+
+func TestATenantWithinItsShareKeepsItsShells(t *testing.T) {
+	node := &Node{memory: newBudget(1000, new(fakeClock))}
+	for name, files := range map[string]int64{"small": 10, "equal": 125, "large": 200, "largest": 600} {
+		enrol(node.memory, newAccount(name), usage{files: files})
+	}
+	if tenants := node.Surplus(); !slices.Equal(tenants, []string{"largest", "large"}) {
+		t.Errorf("the surplus is of %q", tenants)
 	}
 }
 

@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"slices"
 
 	"github.com/nacre-sh/nacre/internal/server/fleet"
 	"github.com/nacre-sh/nacre/interp"
@@ -41,16 +42,8 @@ func (s *Server) makeRoom(ctx context.Context) {
 			return
 		case <-node.Crowded():
 		}
-		for tenant, crowded := node.Surplus(); crowded; {
-			largest := tenant
-			s.shells.Evict(largest, func() bool {
-				tenant, crowded = node.Surplus()
-				return !crowded || tenant != largest
-			})
-			if crowded && tenant == largest { // the rest of its shells are in use
-				s.shells.Evict("", func() bool { _, crowded := node.Surplus(); return !crowded })
-				break
-			}
+		for _, tenant := range node.Surplus() {
+			s.shells.Evict(tenant, func() bool { return !slices.Contains(node.Surplus(), tenant) })
 		}
 	}
 }

@@ -174,7 +174,7 @@ func TestJobsAreSavedBetweenRunsAndNeverHalfARun(t *testing.T) {
 	n := start(t, config)
 	id := n.create()
 	n.run(id, `{ until [ -e go ]; do sleep 0.05; done; echo job > f; sleep 600; } &`, "")
-	n.Evict("", func() bool { return false })
+	n.Evict(acme, func() bool { return false })
 	n.run(id, `: > go`, "")
 	info, err := n.Get(t.Context(), acme, id)
 	check(t, err)

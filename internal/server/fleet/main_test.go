@@ -116,7 +116,7 @@ func (n *node) run(id, script, want string) {
 func (n *node) evictAll() {
 	n.t.Helper()
 	eventually(n.t, "the eviction", func() bool {
-		n.Evict("", func() bool { return false })
+		n.Evict(acme, func() bool { return false })
 		return n.Stats().Resident == 0
 	})
 }

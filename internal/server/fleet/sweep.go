@@ -124,10 +124,10 @@ func (f *Fleet) putAway(ctx context.Context, last lastUse, r *resident) {
 }
 
 // Evict makes room. It drops shells that are saved and at rest, the longest unused first, until enough
-// returns true, which it asks before each. It goes by one tenant's, or with "" by all. It never waits for
-// NATS or for a run. Govern's release is called within it.
+// returns true, which it asks before each. It goes by one tenant's, and never waits for NATS or for
+// a run. Govern's release is called within it.
 func (f *Fleet) Evict(tenant string, enough func() bool) {
-	for _, last := range f.unheld(func(s *slot) bool { return tenant == "" || s.key.Tenant == tenant }) {
+	for _, last := range f.unheld(func(s *slot) bool { return s.key.Tenant == tenant }) {
 		if enough() {
 			return
 		}
