@@ -49,6 +49,8 @@ func (b *bench) measureNeighbour(ctx context.Context) error {
 		return err
 	}
 	defer nacred.stop()
+	ownPeak := nacred.watchOwnMemory()
+	defer ownPeak()
 	quiet, noisy := tenants[0], tenants[1]
 	shells := make([]shell, quietShells+b.noisy)
 	if err := forEach(ctx, len(shells), quietShells, func(ctx context.Context, i int) (err error) {
@@ -90,8 +92,10 @@ func (b *bench) measureNeighbour(ctx context.Context) error {
 		b.expect(s.failed == 0, fmt.Sprintf("every call succeeds beside %s (%v)", noise.name, s.firstErr))
 		b.expect(ratio <= 5, "p99 stays within 5 times its quiet figure beside "+noise.name)
 	}
-	peak := nacred.peak()
-	b.addSection("neighbour", t.String()+fmt.Sprintf("\nThe peak resident set was %s, under a budget of %s.\n", formatBytes(peak), formatBytes(budget)))
+	peak := ownPeak()
+	b.addSection("neighbour", t.String()+fmt.Sprintf(
+		"\nWith a budget of %s, anonymous memory peaked at %s. The resident set, which overstates, peaked at %s.\n",
+		formatBytes(budget), formatBytes(peak), formatBytes(nacred.peak())))
 	b.expect(peak <= budget, "nacred stays within its budget beside a noisy tenant")
 	return ctx.Err()
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -89,6 +90,24 @@ func (s *server) bytesIn(file, name string) int64 {
 func (s *server) memory() int64 { return s.bytesIn("status", "VmRSS:") }
 func (s *server) peak() int64   { return s.bytesIn("status", "VmHWM:") }
 func (s *server) shared() int64 { return s.bytesIn("smaps_rollup", "Pss:") }
+
+// watchOwnMemory samples the anonymous memory, which leaves out the pages of files, until stop gives its peak.
+func (s *server) watchOwnMemory() (stop func() int64) {
+	done, result := make(chan struct{}), make(chan int64)
+	go func() {
+		var peak int64
+		for ticks := time.Tick(20 * time.Millisecond); ; {
+			select {
+			case <-ticks:
+				peak = max(peak, s.bytesIn("status", "RssAnon:"))
+			case <-done:
+				result <- peak
+				return
+			}
+		}
+	}()
+	return sync.OnceValue(func() int64 { close(done); return <-result })
+}
 
 // processorTime is what the process and the children that it has waited for have used.
 func (s *server) processorTime() (used time.Duration) {

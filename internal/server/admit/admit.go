@@ -66,7 +66,7 @@ func (n *Node) Tenant(name string) *Tenant {
 	defer n.mu.Unlock()
 	t := n.tenants[name]
 	if t == nil {
-		t = &Tenant{node: n, memory: newAccount(name), share: new(share)}
+		t = &Tenant{node: n, memory: newAccount(name), share: new(share), loads: make(chan struct{}, loadsPerProcessor*n.config.Processors)}
 		n.tenants[name] = t
 	}
 	return t

@@ -74,7 +74,7 @@ func memoryOf(root fs.FS) int64 {
 		// Any ancestor may have the limit, and a container may see its own group as the root.
 		for group = path.Join("/", group); ; group = path.Dir(group) {
 			if limit, err := strconv.ParseInt(strings.TrimSpace(read(path.Join(dir, group, file))), 10, 64); err == nil {
-				memory = min(memory, limit)
+				memory = min(memory, limit-limit/8) // the budget can be passed for a moment
 			}
 			if group == "/" {
 				break

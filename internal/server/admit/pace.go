@@ -1,6 +1,9 @@
 package admit
 
-import "sync/atomic"
+import (
+	"context"
+	"sync/atomic"
+)
 
 // freeBytes is how much the server moves for a tenant before that needs a processor.
 const freeBytes = 256 << 10
@@ -24,5 +27,19 @@ func (t *Tenant) Pace() (step func(bytes int), done func()) {
 		if p != nil {
 			p.Rest()
 		}
+	}
+}
+
+// loadsPerProcessor bounds the shells of one tenant that are being read into memory. A load mostly
+// waits for the store, so it holds no processor, but hundreds at once would fill Go's run queues.
+const loadsPerProcessor = 2
+
+// AwaitLoad waits until the tenant may load another shell. The error is ctx's.
+func (t *Tenant) AwaitLoad(ctx context.Context) (done func(), err error) {
+	select {
+	case t.loads <- struct{}{}:
+		return func() { <-t.loads }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
 	}
 }

@@ -1,6 +1,11 @@
 package admit
 
-import "testing"
+import (
+	"context"
+	"errors"
+	"testing"
+	"time"
+)
 
 func TestOnlyALargeTransferTakesAProcessor(t *testing.T) {
 	node := must(newNode(Config{Memory: MinMemory, Processors: 1}, new(fakeClock)))
@@ -17,6 +22,30 @@ func TestOnlyALargeTransferTakesAProcessor(t *testing.T) {
 	expect("past them", 1)
 	done()
 	expect("at the end", 0)
+}
+
+func TestATenantsLoadsHoldUpOnlyItsOwn(t *testing.T) {
+	node := must(newNode(Config{Memory: MinMemory, Processors: 1}, new(fakeClock)))
+	var done func()
+	for range loadsPerProcessor {
+		done = must(node.Tenant("a").AwaitLoad(t.Context()))
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
+	defer cancel()
+	if _, err := node.Tenant("a").AwaitLoad(ctx); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("one load too many gave %v", err)
+	}
+	must(node.Tenant("b").AwaitLoad(t.Context()))
+	done()
+	must(node.Tenant("a").AwaitLoad(t.Context()))
+}
+
+func TestOnlyASmallHeapGrowsThreefold(t *testing.T) {
+	for live, want := range map[int64]int{0: 300, 100 << 20: 300, 200 << 20: 200, 300 << 20: 100, 8 << 30: 100} {
+		if got := heapGrowth(live); got != want {
+			t.Errorf("a heap of %d MiB grows by %d%%, want %d%%", live>>20, got, want)
+		}
+	}
 }
 
 func TestTheHeapMakesWayForGuestsDownToWhatIsLive(t *testing.T) {

@@ -23,6 +23,8 @@ const (
 	// which is that of a twentieth of a processor.
 	lightRatio = 2
 	minHeavy   = 0.05 * float64(halfLife) / math.Ln2
+	// flood is how many waiting processes for each processor are more than a few calls would start.
+	flood = 16
 	// lightStay is how long after its last process a light tenant is expected back.
 	lightStay = time.Second
 )
@@ -262,12 +264,7 @@ func (s *scheduler) hasRoomLocked(h *share, now time.Duration) bool {
 // dispatchLocked gives out every processor that is free or that a light tenant may take.
 func (s *scheduler) dispatchLocked(now time.Duration) {
 	for len(s.waiting) > 0 {
-		next := s.waiting[0]
-		for _, h := range s.waiting[1:] {
-			if h.useBy(now) < next.useBy(now) {
-				next = h
-			}
-		}
+		next := s.nextLocked(now)
 		if !s.hasRoomLocked(next, now) && !s.oustForLocked(next, now) {
 			return
 		}
@@ -276,6 +273,24 @@ func (s *scheduler) dispatchLocked(now time.Duration) {
 		s.grantLocked(p, now)
 		p.granted <- struct{}{}
 	}
+}
+
+// nextLocked returns the waiting tenant that has used the least. One with a flood of processes loses
+// its lead over those without, or it could stall them all until its use had caught up with theirs.
+func (s *scheduler) nextLocked(now time.Duration) *share {
+	next, leastCalm := s.waiting[0], math.Inf(1)
+	for _, h := range s.waiting {
+		if h.useBy(now) < next.useBy(now) {
+			next = h
+		}
+		if len(h.queue) <= flood*s.processors {
+			leastCalm = min(leastCalm, h.use)
+		}
+	}
+	if !math.IsInf(leastCalm, 1) {
+		next.use = max(next.use, leastCalm-float64(2*s.processors)*float64(slice))
+	}
+	return next
 }
 
 // oustForLocked frees a processor of the heaviest tenant, if that is heavy beside h.

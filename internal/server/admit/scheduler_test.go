@@ -125,6 +125,16 @@ func TestALightTenantNeverWaitsAndKeepsAProcessorFree(t *testing.T) {
 	expectUse(t, heavy, time.Second, 2)
 }
 
+func TestASuddenFloodStallsNobody(t *testing.T) {
+	s := newSimulation(1)
+	steady := s.start(newShell(), 1)
+	s.run(time.Second)
+	expectUse(t, steady, time.Second, 1)
+	s.start(newShell(), 100)
+	s.run(100 * time.Millisecond)
+	expectUse(t, steady, 100*time.Millisecond, 0.5)
+}
+
 func TestOneProcessorIsNeverKeptFree(t *testing.T) {
 	s := newSimulation(1)
 	heavy := s.start(newShell(), 3)

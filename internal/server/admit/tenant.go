@@ -42,6 +42,7 @@ type Tenant struct {
 	node   *Node
 	memory *account
 	share  *share
+	loads  chan struct{} // holds a token for each that is under way
 
 	mu     sync.Mutex
 	limits Limits

@@ -77,11 +77,11 @@ func TestDefaultMemory(t *testing.T) {
 		"v2, with the limit on an ancestor": {map[string]string{
 			"proc/meminfo": meminfo, "proc/self/cgroup": "0::/a/b\n",
 			"sys/fs/cgroup/a/b/memory.max": "max\n", "sys/fs/cgroup/a/memory.max": "1073741824\n",
-		}, 1 << 30},
+		}, 896 << 20},
 		"v1, in a container": {map[string]string{
 			"proc/meminfo": meminfo, "proc/self/cgroup": "5:cpu:/x\n4:memory:/docker/1\n",
 			"sys/fs/cgroup/memory/memory.limit_in_bytes": "2147483648\n",
-		}, 2 << 30},
+		}, 1792 << 20},
 		"v1, with no limit": {map[string]string{
 			"proc/meminfo": meminfo, "proc/self/cgroup": "4:memory:/\n",
 			"sys/fs/cgroup/memory/memory.limit_in_bytes": "9223372036854771712\n",

@@ -25,6 +25,7 @@ func (s *Server) fleetConfig() fleet.Config {
 			},
 		}, true
 	}
+	config.AwaitLoad = func(ctx context.Context, tenant string) (func(), error) { return node.Tenant(tenant).AwaitLoad(ctx) }
 	config.Admit = func(ctx context.Context, tenant string, bytes int64) (func(), error) {
 		return node.Tenant(tenant).Hold(ctx, bytes)
 	}

@@ -26,7 +26,7 @@ const DefaultPatience = 20 * time.Second
 type Config struct {
 	Tenants *tenant.Registry
 	Node    *admit.Node
-	// Fleet is opened by the Server, which sets its Tenant, Admit, Govern and Pace.
+	// Fleet is opened by the Server, which sets its functions.
 	Fleet fleet.Config
 	Log   *slog.Logger
 	// Patience is how long a client may keep a request waiting to send or to take its bytes.

@@ -37,6 +37,8 @@ type Config struct {
 	// the default. A shell may outlast Expire by an eighth, which spares a write for each use.
 	Idle, Expire time.Duration
 
+	// AwaitLoad, if it is set, goes before a shell is claimed and read, and done follows. Its error is returned to the caller.
+	AwaitLoad func(ctx context.Context, tenant string) (done func(), err error)
 	// Admit, if it is set, is asked before a shell of about so many bytes is read into memory. Its
 	// error is returned to the caller. Otherwise done is called once Govern has been, or the load has failed.
 	Admit func(ctx context.Context, tenant string, bytes int64) (done func(), err error)

@@ -43,6 +43,13 @@ type resident struct {
 
 // load claims a shell and reads it into its slot, whose turn the caller has.
 func (f *Fleet) load(ctx context.Context, s *slot, t Tenant) error {
+	if f.config.AwaitLoad != nil {
+		done, err := f.config.AwaitLoad(ctx, s.key.Tenant)
+		if err != nil {
+			return err
+		}
+		defer done()
+	}
 	log, err := f.store.Claim(ctx, s.key)
 	if err != nil {
 		return err
