@@ -14,6 +14,9 @@ import (
 // missing. It only inserts text, so comments and layout stay. It does not follow every form of
 // YAML, such as an alias on the path: the caller must read the result to see that it worked.
 func Prepend(file []byte, path []string, item string) []byte {
+	if cr, lf := []byte("\r"), []byte("\n"); bytes.Contains(file, cr) && !bytes.Contains(file, lf) {
+		return bytes.ReplaceAll(Prepend(bytes.ReplaceAll(file, cr, lf), path, item), lf, cr)
+	}
 	var document yaml.Node
 	if yaml.Unmarshal(file, &document) != nil {
 		return file

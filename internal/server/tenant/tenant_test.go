@@ -100,7 +100,8 @@ func TestMistakesNameTheirLine(t *testing.T) {
 func TestAddTokenOnlyInserts(t *testing.T) {
 	sample, old := read(t, "testdata/tenants-v1.yaml"), hashOf("old").String()
 	for _, text := range []string{
-		sample, "\ufeff" + strings.ReplaceAll(sample, "\n", "\r\n"), "", "# é\n", "version: 1", "tenants:", "tenants: {} # none\n",
+		sample, "\ufeff" + strings.ReplaceAll(sample, "\n", "\r\n"), strings.ReplaceAll(sample, "\n", "\r"),
+		"", "# é\n", "version: 1", "tenants:", "tenants: {} # none\n",
 		"tenants:\n    acme:\n", "tenants:\n  acme:\n    tokens:\n", "tenants:\n  acme:\n    tokens: []\n",
 		"tenants:\n  acme:\n    tokens:\n    # old\n    - " + old, "tenants:\n  acme:\n    tokens: " + old + " # old\n",
 		"tenants:\n  acme: {tokens: '" + old + "'}", "tenants:\n  acme: {quotas: {shells: 1}}\n",
