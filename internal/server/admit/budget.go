@@ -269,21 +269,30 @@ func (m *budget) surplusLocked() int64 { return m.files - m.limit/2 }
 // should then close idle Shells for as long as [Node.Surplus] asks.
 func (n *Node) Crowded() <-chan struct{} { return n.memory.crowded }
 
-// Surplus lists the tenants whose idle Shells are to leave memory, the one that holds most first.
-// They are those with more than an equal share of the Shells' part, while that is exceeded.
+// Surplus lists the tenants for which [Tenant.HasSurplus] holds, the one with most first.
 func (n *Node) Surplus() (tenants []string) {
 	m := n.memory
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.surplusLocked() <= 0 {
-		return nil
-	}
 	for _, a := range slices.SortedFunc(maps.Keys(m.accounts), func(a, b *account) int { return cmp.Compare(b.files, a.files) }) {
-		if a.files > m.limit/2/int64(len(m.accounts)) {
+		if m.hasSurplusLocked(a) {
 			tenants = append(tenants, a.name)
 		}
 	}
 	return tenants
+}
+
+// HasSurplus reports whether the tenant's idle Shells are to leave memory: the Shells' part of the
+// budget is exceeded, and the tenant has more than an equal share of it.
+func (t *Tenant) HasSurplus() bool {
+	m := t.node.memory
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.hasSurplusLocked(t.memory)
+}
+
+func (m *budget) hasSurplusLocked(a *account) bool {
+	return m.surplusLocked() > 0 && a.files > m.limit/2/int64(len(m.accounts))
 }
 
 func (m *budget) stats() (used, limit int64, stops uint64) {

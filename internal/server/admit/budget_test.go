@@ -74,6 +74,11 @@ func TestATenantWithinItsShareKeepsItsShells(t *testing.T) {
 	if tenants := node.Surplus(); !slices.Equal(tenants, []string{"largest", "large"}) {
 		t.Errorf("the surplus is of %q", tenants)
 	}
+	for a := range node.memory.accounts {
+		if got := (&Tenant{node: node, memory: a}).HasSurplus(); got != (a.files > 125) {
+			t.Errorf("%s has a surplus: %v", a.name, got)
+		}
+	}
 }
 
 func TestNewWorkWaitsOnlyOverItsShare(t *testing.T) {

@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"slices"
 
 	"github.com/nacre-sh/nacre/internal/server/fleet"
 	"github.com/nacre-sh/nacre/interp"
@@ -43,8 +42,9 @@ func (s *Server) makeRoom(ctx context.Context) {
 			return
 		case <-node.Crowded():
 		}
-		for _, tenant := range node.Surplus() {
-			s.shells.Evict(tenant, func() bool { return !slices.Contains(node.Surplus(), tenant) })
+		for _, name := range node.Surplus() {
+			tenant := node.Tenant(name)
+			s.shells.Evict(name, func() bool { return !tenant.HasSurplus() })
 		}
 	}
 }
